@@ -1,0 +1,52 @@
+"""Keeping numbers as they were typed, so that values equal on paper stay tied."""
+
+import numpy as np
+
+from tsvista._base.arrays import Array, Floats
+
+_LARGEST_EXACT_POWER = 22
+_POWERS_OF_TEN = np.array([float(10**power) for power in range(_LARGEST_EXACT_POWER + 1)])
+
+
+def round_to_digits(values: Floats, digits: int, magnitudes: Floats | None = None) -> Floats:
+    """Round to `digits` significant digits of `magnitudes` (by default, of the values).
+
+    Each result is the double nearest to its decimal. Values too large or small for that to be
+    possible stay as they are.
+    """
+    with np.errstate(all="ignore"):
+        sizes = np.abs(values if magnitudes is None else magnitudes)
+        places = digits - 1 - np.floor(np.log10(sizes))
+        possible = np.abs(places) <= _LARGEST_EXACT_POWER
+        unit = _POWERS_OF_TEN[np.where(possible, np.abs(places), 0).astype(np.intp)]
+        rounded = np.where(
+            places >= 0, np.rint(values * unit) / unit, np.rint(values / unit) * unit
+        )
+    return np.where(possible, rounded, values)
+
+
+def without_rounding_noise(results: Floats, magnitudes: Floats) -> Floats:
+    """Clean the results of arithmetic on numbers of these magnitudes: 0.3 - 0.2 becomes 0.1.
+
+    A result that is not within rounding error of a short decimal stays as it is.
+    """
+    rounded = round_to_digits(results, 13, magnitudes)
+    with np.errstate(invalid="ignore"):
+        is_noise = np.abs(rounded - results) <= 2 * np.finfo(float).eps * np.abs(magnitudes)
+    exact = (results == np.rint(results)) & (magnitudes == np.rint(magnitudes))
+    return np.where(is_noise & ~exact, rounded, results)
+
+
+def widen(narrow: Array) -> Floats:
+    """Convert float32 or float16 through the shortest decimal: float32(0.1) becomes 0.1."""
+    flat = narrow.ravel()
+    wide = flat.astype(np.float64)
+    left = np.arange(flat.size)
+    sure_digits = np.finfo(narrow.dtype).precision
+    for digits in range(sure_digits, sure_digits + 4):
+        rounded = round_to_digits(wide[left], digits)
+        with np.errstate(over="ignore"):
+            found = rounded.astype(narrow.dtype) == flat[left]
+        wide[left[found]] = rounded[found]
+        left = left[~found]
+    return wide.reshape(narrow.shape)
