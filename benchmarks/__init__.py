@@ -1,0 +1,1 @@
+"""Our time beside a rival's, in one run: `python -m benchmarks [WORD ...]`."""

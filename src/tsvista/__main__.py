@@ -1,0 +1,3 @@
+from tsvista.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""The `tsvista` command: arguments and messages, no logic."""

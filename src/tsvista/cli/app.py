@@ -1,0 +1,62 @@
+"""The entry point: finds the subcommands, and turns errors and warnings into single lines."""
+
+import importlib
+import os
+import pkgutil
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+import tsvista
+from tsvista.cli import commands
+from tsvista.cli.messages import say
+from tsvista.cli.option_groups import with_groups_spread
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"tsvista {tsvista.__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Turn time series into visibility graphs, feature tables and images."""
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_root)
+    for module in pkgutil.iter_modules(commands.__path__):
+        command = importlib.import_module(f"{commands.__name__}.{module.name}").command
+        app.command(module.name)(with_groups_spread(command))
+    return app
+
+
+def run(arguments: list[str]) -> int:
+    """Run the command, and return its exit status."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
+        try:
+            return build_app()(arguments or ["--help"], "tsvista", standalone_mode=False) or 0
+        except (ValueError, OSError, ImportError, MemoryError) as error:
+            say(f"error: {str(error) or 'out of memory'}")
+            return 1
+        except Exception as error:
+            if not hasattr(error, "format_message"):  # Typer exports no base of its usage errors
+                raise
+            say(f"error: {error.format_message()}")
+            return 2
+
+
+def main() -> None:
+    status = run(sys.argv[1:])
+    if status == 130:  # after Ctrl-C, do not wait for a thread that is still compiling
+        sys.stderr.flush()
+        os._exit(status)
+    sys.exit(status)
