@@ -1,0 +1,29 @@
+from . import measures as measures
+from . import plot as plot
+from . import simulate as simulate
+from .features.rolling import rolling_features as rolling_features
+from .features.table import feature_table as feature_table
+from .features.table import feature_vector as feature_vector
+from .graphs.graph import Graph as Graph
+from .graphs.multilayer import MultilayerGraph as MultilayerGraph
+from .graphs.multilayer import mhvg as mhvg
+from .graphs.multilayer import mnvg as mnvg
+from .graphs.multiplex import multiplex as multiplex
+from .graphs.quantile import quantile_graph as quantile_graph
+from .graphs.visibility import hvg as hvg
+from .graphs.visibility import nvg as nvg
+from .images.gramian import gaf as gaf
+from .images.gramian import inverse_gaf as inverse_gaf
+from .images.markov import mtf as mtf
+from .images.recurrence import recurrence_plot as recurrence_plot
+from .io.reading import read as read
+from .io.reading import read_collection as read_collection
+from .learn.clustering import cluster as cluster
+from .learn.gramian import GramianAngularField as GramianAngularField
+from .learn.markov import MarkovTransitionField as MarkovTransitionField
+from .learn.recurrence import JointRecurrencePlot as JointRecurrencePlot
+from .learn.recurrence import RecurrencePlot as RecurrencePlot
+from .learn.visibility import VisibilityFeatures as VisibilityFeatures
+from .measures.hurst_exponent import hurst as hurst
+
+__version__: str

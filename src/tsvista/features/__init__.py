@@ -1,0 +1,1 @@
+"""Named feature sets over series, collections and windows."""

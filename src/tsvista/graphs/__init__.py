@@ -1,0 +1,1 @@
+"""Series to graphs, and graphs to other libraries and files."""

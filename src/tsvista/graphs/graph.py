@@ -1,0 +1,76 @@
+"""The graph object."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tsvista._base.arrays import Floats, Ints, frozen
+from tsvista._base.series import Series
+from tsvista.graphs.neighbours import EdgeLists, Neighbours, Part, link
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Graph:
+    """An immutable graph. Step t of the series' channel l is node `l * series.length + t`.
+
+    >>> import tsvista as tv
+    >>> g = tv.hvg([3, 1, 2])
+    >>> g.n_nodes, g.n_edges, g.degrees.tolist()
+    (3, 3, [2, 2, 2])
+    """
+
+    n_nodes: int
+    edges: Ints
+    """(E, 2) int32, with i < j when undirected. Their order is repeatable but unspecified."""
+    series: Series
+    kind: str
+    weights: Floats | None = None
+    directed: bool = False
+
+    def __repr__(self) -> str:
+        return f"<Graph {self.kind}: {self.n_nodes:,} nodes, {self.n_edges:,} edges>"
+
+    @property
+    def n_edges(self) -> int:
+        return len(self.edges)
+
+    @property
+    def n_layers(self) -> int:
+        return len(self.series.channels)
+
+    @cached_property
+    def out_degrees(self) -> Ints:
+        """Edges that leave each node. In an undirected layer, those to later steps."""
+        return frozen(np.bincount(self.edges[:, 0], minlength=self.n_nodes))
+
+    @cached_property
+    def in_degrees(self) -> Ints:
+        """Edges that enter each node. In an undirected layer, those from earlier steps."""
+        return frozen(np.bincount(self.edges[:, 1], minlength=self.n_nodes))
+
+    @cached_property
+    def degrees(self) -> Ints:
+        return frozen(self.in_degrees + self.out_degrees)
+
+    def adjacency(self) -> csr_array:
+        """The sparse adjacency matrix: weights if there are any, symmetric if undirected."""
+        from scipy.sparse import csr_array
+
+        ends = self.edges
+        entries = np.ones(self.n_edges, np.int64) if self.weights is None else self.weights
+        if not self.directed:
+            ends, entries = np.concatenate([ends, ends[:, ::-1]]), np.tile(entries, 2)
+        return csr_array((entries, (ends[:, 0], ends[:, 1])), shape=(self.n_nodes, self.n_nodes))
+
+    def neighbours(self, *, by_time: bool = False) -> Neighbours:
+        """Neighbour lists for kernels, as a batch of one. `by_time` interleaves the layers."""
+        whole = Part(EdgeLists(self.edges, np.array([0, self.n_edges])), np.array([0]))
+        n_layers = self.n_layers if by_time else 1
+        return link([whole], self.n_nodes // n_layers, n_layers)

@@ -1,0 +1,151 @@
+"""Multilayer visibility graphs: a layer for each channel, and cross edges between every pair."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from tsvista._base.arrays import Floats, Ints, frozen
+from tsvista._base.checks import check_choice
+from tsvista._base.cleaning import Missing
+from tsvista._base.series import Series, as_series
+from tsvista.graphs.graph import Graph
+from tsvista.graphs.horizontal import cross_horizontal_edges, horizontal_edges
+from tsvista.graphs.neighbours import EdgeLists
+from tsvista.graphs.scaling import Scale, Scaled, relative_origins, scaled, warn_of_constant
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Layer: TypeAlias = str | int
+DegreeKind: TypeAlias = Literal["intra", "inter", "all"]
+
+
+class Visibility(NamedTuple):
+    """A rule of sight, as builders of many layers and of many pairs' cross edges at once."""
+
+    name: str
+    layer_edges: Callable[[Floats], EdgeLists]
+    cross_edges: Callable[[Scaled, Ints], EdgeLists]
+
+
+HORIZONTAL = Visibility("hvg", horizontal_edges, cross_horizontal_edges)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MultilayerGraph:
+    """A layer for each channel, with cross edges. Layers are named or given by position.
+
+    Subgraphs are built when asked for, so many channels cost only the pairs that are used.
+
+    >>> import tsvista as tv
+    >>> m = tv.mhvg({"x": [3, 1, 2], "y": [2, 1, 3]})
+    >>> m.layers, m.inter("x", "y").n_edges
+    (('x', 'y'), 6)
+    """
+
+    series: Series
+    scaled: Scaled
+    visibility: Visibility
+
+    def __repr__(self) -> str:
+        size = f"{len(self.layers)} layers of {self.series.length:,} nodes"
+        return f"<MultilayerGraph m{self.visibility.name}: {size}>"
+
+    @property
+    def layers(self) -> tuple[str, ...]:
+        return self.series.channels
+
+    def intra(self, a: Layer) -> Graph:
+        """One layer's own graph."""
+        return self._subgraph([a], self.visibility.name, cross=False)
+
+    def inter(self, a: Layer, b: Layer) -> Graph:
+        """The cross edges of a pair. Step t is node t in layer a and node T + t in layer b."""
+        return self._subgraph([a, b], "inter", own=False)
+
+    def all_layer(self, a: Layer, b: Layer) -> Graph:
+        """Both layers' own edges and their cross edges, numbered as in `inter`."""
+        return self._subgraph([a, b], "all-layer")
+
+    @cached_property
+    def whole(self) -> Graph:
+        """All layers and all cross edges as one graph. Step t of layer l is node l * T + t."""
+        return self._subgraph(range(len(self.layers)), f"m{self.visibility.name}")
+
+    def supra_adjacency(self) -> csr_array:
+        """The sparse adjacency matrix of `whole`: a block for each pair of layers."""
+        return self.whole.adjacency()
+
+    def degrees(self, a: Layer, b: Layer | None = None, kind: DegreeKind | None = None) -> Ints:
+        """The degree of each node of layer a: `"intra"`, `"inter"` towards b, or `"all"`.
+
+        Without `kind` it is intra for one layer and all for two. Without b, inter counts the
+        edges to every other layer.
+        """
+        kind = kind or ("intra" if b is None else "all")
+        check_choice("kind", kind, ("intra", "inter", "all"))
+        others = [b] if b is not None else set(range(len(self.layers))) - {self.series.position(a)}
+        total = np.zeros(self.series.length, np.int64)
+        if kind != "inter":
+            total += self.intra(a).degrees
+        if kind != "intra":
+            for other in others:
+                total += self.inter(a, other).degrees[: len(total)]
+        return frozen(total)
+
+    def _subgraph(
+        self, layers: Sequence[Layer], kind: str, *, own: bool = True, cross: bool = True
+    ) -> Graph:
+        positions = [self.series.position(layer) for layer in layers]
+        if len(set(positions)) < len(positions):
+            raise ValueError(f"a pair needs two layers, but both are {self.layers[positions[0]]!r}")
+        series = self.series.pick(positions)
+        length, parts = series.length, []
+        if own:
+            edges, starts = self.visibility.layer_edges(series.values)
+            parts += [part + at * length for at, part in enumerate(np.split(edges, starts[1:-1]))]
+        if cross:
+            for a, b in combinations(range(len(positions)), 2):
+                pair = np.array([[positions[a], positions[b]]])
+                shift = np.array([a * length, (b - 1) * length], np.int32)
+                parts.append(self.visibility.cross_edges(self.scaled, pair).edges + shift)
+        return Graph(series.values.size, frozen(np.concatenate(parts)), series, kind)
+
+
+def mhvg(
+    series: Any,
+    scale: Scale = "minmax",
+    *,
+    time_axis: int | None = None,
+    missing: Missing = "error",
+) -> MultilayerGraph:
+    """The multilayer horizontal visibility graph of Silva, Silva, Ribeiro and Silva.
+
+    `scale` makes channels comparable for the cross edges: `"minmax"` as in the paper, `"rank"`,
+    which one outlier cannot move, or None for raw values.
+
+    >>> import tsvista as tv
+    >>> tv.mhvg([[3, 1, 2, 4], [1, 0, 3, 2]])
+    <MultilayerGraph mhvg: 2 layers of 4 nodes>
+    """
+    checked = as_series(series, time_axis=time_axis, missing=missing)
+    if scale == "minmax" and len(checked.channels) > 1:
+        constant = np.flatnonzero(checked.values.min(axis=1) == checked.values.max(axis=1))
+        warn_of_constant([f"channel {checked.channels[at]!r}" for at in constant])
+    rows = scaled(checked.values, scale, relative_origins(checked.origins))
+    return MultilayerGraph(checked, rows, HORIZONTAL)
+
+
+def as_graph(graph: Graph | MultilayerGraph) -> Graph:
+    """A graph as it is, or a multilayer graph as the one graph of all its layers."""
+    if isinstance(graph, MultilayerGraph):
+        return graph.whole
+    if not isinstance(graph, Graph):
+        raise ValueError(f"expected a graph, such as tsvista.hvg(y), not {type(graph).__name__}")
+    return graph

@@ -1,0 +1,1 @@
+"""Long runs over files: streaming, resuming, Dask and image sets."""
