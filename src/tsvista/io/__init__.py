@@ -1,0 +1,1 @@
+"""Files to series, and tables to files."""
