@@ -1,0 +1,246 @@
+"""Graphs drawn over their series."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.patches import FancyArrowPatch
+
+from tsvista._base.arrays import Floats, Ints
+from tsvista._base.series import Series
+from tsvista.graphs.graph import Graph
+from tsvista.graphs.multilayer import as_graph
+from tsvista.plot import style
+from tsvista.plot.lines import envelope, label_steps
+
+Steps: TypeAlias = tuple[int, int] | None
+
+MOST_BARS = 200
+MOST_EDGES = 1500
+MOST_LAYERS = 12
+_MOST_ARROWS = 400
+_FOOT = 0.12
+"""The lowest bar's height, as a share of the series' range."""
+_GAP = 0.55
+"""The room for cross edges, as a share of a layer's height."""
+
+
+class _Shown(NamedTuple):
+    """The edges that are drawn, as pairs of time steps, and how many there were to draw."""
+
+    ends: Ints
+    total: int
+
+
+def graph(g: Any, *, steps: Steps = None, ax: Axes | None = None) -> Axes:
+    """Draw a graph over its series, as bars and the sight lines between them.
+
+    `steps=(start, stop)` shows that stretch alone. Beyond 200 steps the bars become a line, and
+    of over 1,500 edges the longest are drawn, as the picture then says. A graph of several layers
+    is drawn by `layers`, and a quantile graph as arrows between its bins.
+
+    >>> import tsvista as tv
+    >>> ax = tv.plot.graph(tv.hvg([3, 1, 2, 5, 1, 4]))
+    """
+    if hasattr(g, "layers") or as_graph(g).n_layers > 1:
+        return layers(g, steps=steps, ax=ax)
+    if not has_node_per_step(g):
+        return _draw_transitions(g, style.axes(ax, style.WIDE))
+    start, stop = _stretch(steps, g.series.length)
+    ax = style.axes(ax, style.WIDE)
+    times, values = _times(g), g.series.values[0]
+    low, high = values[start:stop].min(), values[start:stop].max()
+    foot = low - _FOOT * (high - low or abs(low) or 1.0)
+    shown = _longest(g.edges, start, stop)
+    _draw_series(ax, times[start:stop], values[start:stop], foot, style.color(0))
+    _draw_sight_lines(ax, g, shown.ends, times, values, style.color(3))
+    ax.set_ylim(foot, high + 0.05 * (high - foot))
+    ax.set_ylabel(style.plain(g.series.channels[0]))
+    _finish(ax, g, start, stop, [shown])
+    return ax
+
+
+def layers(
+    m: Any,
+    channels: Sequence[str | int] | None = None,
+    *,
+    steps: Steps = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw the layers one above another, with the cross edges between neighbouring layers.
+
+    `m` is a multilayer or multiplex graph, or a pair's graph. `channels` picks the layers and
+    their order (by default the first 12), and `steps=(start, stop)` a stretch of time.
+
+    >>> import tsvista as tv
+    >>> ax = tv.plot.layers(tv.mhvg({"x": [3, 1, 2, 5, 1], "y": [2, 4, 1, 3, 5]}))
+    """
+    series: Series = m.series if hasattr(m, "layers") else as_graph(m).series
+    picked = _picked(series, channels)
+    start, stop = _stretch(steps, series.length)
+    ax = style.axes(ax, (style.WIDE[0], min(0.6 + 1.9 * len(picked), 12)))
+    feet = -(1 + _GAP) * np.arange(len(picked))
+    own = [_between(m, layer, layer) for layer in picked]
+    times, drawn = _times(own[0][0]), []
+    for layer, foot, (part, ends) in zip(picked, feet, own, strict=True):
+        tint = style.color(layer)
+        heights = foot + _unit_heights(series.values[layer], start, stop)
+        drawn.append(_longest(ends, start, stop))
+        _draw_series(ax, times[start:stop], heights[start:stop], foot, tint)
+        _draw_sight_lines(ax, part, drawn[-1].ends, times, heights, tint)
+        if stop - start <= MOST_BARS and foot < 0:
+            ax.vlines(times[start:stop], heights[start:stop], foot + 1.06, style.FAINT, ":", lw=0.7)
+    for (upper, lower), foot in zip(pairwise(picked), feet, strict=False):
+        drawn.append(_longest(_between(m, upper, lower)[1], start, stop))
+        _draw_cross_edges(ax, times[drawn[-1].ends], foot, foot - _GAP + 0.06)
+    ax.set_yticks(feet + 0.5, [style.plain(series.channels[layer], 24) for layer in picked])
+    ax.tick_params(axis="y", length=0, labelsize=style.NORMAL)
+    ax.spines["left"].set_visible(False)
+    ax.set_ylim(feet[-1], 1.08)
+    left_out = len(series.channels) - len(picked) if channels is None else 0
+    _finish(ax, own[0][0], start, stop, drawn, left_out)
+    return ax
+
+
+def has_node_per_step(g: Graph) -> bool:
+    """Whether the nodes are time steps, and not a quantile graph's bins."""
+    return g.kind != "quantile"
+
+
+def _picked(series: Series, channels: Sequence[str | int] | None) -> list[int]:
+    if channels is None:
+        return list(range(min(len(series.channels), MOST_LAYERS)))
+    names = [channels] if isinstance(channels, str | int) else channels
+    picked = [series.position(name) for name in names]
+    if not picked or len(set(picked)) < len(picked):
+        raise ValueError(f"channels must name at least one layer, and each once, not {channels!r}")
+    return picked
+
+
+def _stretch(steps: Steps, length: int) -> tuple[int, int]:
+    if steps is None:
+        return 0, length
+    try:
+        start, stop, _ = slice(steps[0], *steps[1:2]).indices(length)
+    except (TypeError, IndexError):
+        start = stop = 0
+    if start >= stop or len(steps) != 2:
+        raise ValueError(f"steps must be (start, stop) within the {length:,} steps, not {steps!r}")
+    return start, stop
+
+
+def _between(m: Any, a: int, b: int) -> tuple[Graph, Ints]:
+    """The edges from layer a to layer b as pairs of steps, and the graph that holds them."""
+    length = m.series.length
+    if isinstance(m, Graph):
+        layer, step = np.divmod(m.edges, length)
+        backward = step[(layer == (b, a)).all(axis=1), ::-1] if a != b else step[:0]
+        return m, np.concatenate([step[(layer == (a, b)).all(axis=1)], backward])
+    part = m.intra(a) if a == b else m.inter(a, b)
+    return part, part.edges % length
+
+
+def _times(g: Graph) -> Floats:
+    return np.arange(g.series.length, dtype=float)
+
+
+def _unit_heights(values: Floats, start: int, stop: int) -> Floats:
+    low, high = values[start:stop].min() / 2, values[start:stop].max() / 2
+    return _FOOT + (1 - _FOOT) * (values / 2 - low) / (high - low or 1.0)
+
+
+def _longest(ends: Ints, start: int, stop: int) -> _Shown:
+    first, second = ends.T
+    inside = (np.minimum(first, second) >= start) & (np.maximum(first, second) < stop)
+    total = int(inside.sum())
+    if total <= MOST_EDGES:
+        return _Shown(ends[inside], total)
+    spans = np.where(inside, abs(first - second), -1)
+    shortest = np.partition(spans, -MOST_EDGES)[-MOST_EDGES]
+    longer, tied = np.flatnonzero(spans > shortest), np.flatnonzero(spans == shortest)
+    evenly = np.linspace(0, len(tied) - 1, MOST_EDGES - len(longer)).astype(int)
+    return _Shown(ends[np.concatenate([longer, tied[evenly]])], total)
+
+
+def _draw_series(ax: Axes, times: Floats, heights: Floats, foot: float, tint: str) -> None:
+    if len(times) > MOST_BARS:
+        at, lows, highs = envelope(heights)
+        ax.fill_between(times[at], lows, highs, color=tint, alpha=0.35, linewidth=0.7)
+        return
+    half = 0.17 * (np.median(np.diff(times)) if len(times) > 1 else 1.0)
+    x = times[:, np.newaxis] + [-half, -half, half, half]
+    y = np.where([False, True, True, False], heights[:, np.newaxis], foot)
+    ax.add_collection(PolyCollection(list(np.dstack([x, y])), facecolors=tint, alpha=0.45))
+    ax.scatter(times, heights, min(16, 900 / len(times)), tint, linewidths=0, zorder=3)
+
+
+def _draw_sight_lines(
+    ax: Axes, g: Graph, ends: Ints, times: Floats, heights: Floats, tint: str
+) -> None:
+    x, y = times[ends], heights[ends]
+    if "nvg" not in g.kind:
+        y = y.min(axis=1, keepdims=True).repeat(2, axis=1)
+    if g.directed and 0 < len(ends) <= _MOST_ARROWS:
+        ax.quiver(
+            *(x[:, 0], y[:, 0], x[:, 1] - x[:, 0], y[:, 1] - y[:, 0]),
+            **{"angles": "xy", "scale_units": "xy", "scale": 1, "units": "inches", "width": 0.012},
+            **{"headwidth": 6, "headlength": 8, "headaxislength": 7, "color": tint, "zorder": 4},
+        )
+    else:
+        ax.add_collection(LineCollection(list(np.dstack([x, y])), colors=tint, **_stroke(len(x))))
+
+
+def _draw_cross_edges(ax: Axes, x: Floats, upper: float, lower: float) -> None:
+    segments = np.dstack([x, np.broadcast_to([upper, lower], x.shape)])
+    ax.add_collection(LineCollection(list(segments), colors=style.MUTED, **_stroke(2 * len(x))))
+
+
+def _stroke(n_edges: int) -> dict[str, Any]:
+    """Thinner and paler lines as they crowd."""
+    crowding = np.log10(max(n_edges, 1))
+    return {
+        "linewidths": float(np.interp(crowding, [2, 3.3], [1.1, 0.4])),
+        "alpha": float(np.interp(crowding, [2, 3.3], [0.95, 0.6])),
+    }
+
+
+def _finish(
+    ax: Axes, g: Graph, start: int, stop: int, drawn: list[_Shown], layers_left_out: int = 0
+) -> None:
+    times = _times(g)
+    margin = 0.015 * (times[stop - 1] - times[start]) or 1.0
+    ax.set_xlim(times[start] - margin, times[stop - 1] + margin)
+    label_steps(ax, g.series, times)
+    count, total = sum(len(shown.ends) for shown in drawn), sum(shown.total for shown in drawn)
+    notes = [f"the {count:,} longest of {total:,} edges"] if count < total else []
+    if layers_left_out:
+        notes.append(f"{layers_left_out:,} more layers are not shown")
+    style.note(ax, "; ".join(notes))
+
+
+def _draw_transitions(g: Graph, ax: Axes) -> Axes:
+    """Bins on a line: steps up arch above it, steps down below, and stays swell the node."""
+    weights = np.ones(g.n_edges) if g.weights is None else g.weights
+    stays = g.edges[:, 0] == g.edges[:, 1]
+    moves = np.flatnonzero(~stays)
+    heaviest = moves[np.argsort(weights[moves])[-_MOST_ARROWS:]]
+    for (source, target), weight in zip(g.edges[heaviest], weights[heaviest], strict=True):
+        share = weight / weights[heaviest].max()
+        arrow = FancyArrowPatch(
+            (source, 0), (target, 0), connectionstyle="arc3,rad=-0.3", arrowstyle="-|>"
+        )
+        arrow.set(color=style.color(3 if target > source else 0), mutation_scale=10)
+        arrow.set(linewidth=0.3 + 2.5 * share, alpha=0.25 + 0.65 * share)
+        ax.add_patch(arrow)
+    sizes = 25 + 250 * np.bincount(g.edges[stays, 0], weights[stays], g.n_nodes)
+    ax.scatter(np.arange(g.n_nodes), np.zeros(g.n_nodes), sizes, style.INK, zorder=0)
+    ax.set(xlim=(-0.5, g.n_nodes - 0.5), ylim=(-1, 1), yticks=[])
+    ax.set_xlabel(f"quantile bin of {style.plain(g.series.channels[0])}")
+    ax.locator_params(axis="x", integer=True)
+    ax.spines["left"].set_visible(False)
+    if len(heaviest) < len(moves):
+        style.note(ax, f"the {len(heaviest):,} heaviest of {len(moves):,} edges between bins")
+    return ax
