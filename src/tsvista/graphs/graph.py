@@ -59,6 +59,10 @@ class Graph:
     def degrees(self) -> Ints:
         return frozen(self.in_degrees + self.out_degrees)
 
+    def plain(self) -> Graph:
+        """The same edges without weights or direction."""
+        return Graph(self.n_nodes, frozen(np.sort(self.edges, axis=1)), self.series, self.kind)
+
     def adjacency(self) -> csr_array:
         """The sparse adjacency matrix: weights if there are any, symmetric if undirected."""
         from scipy.sparse import csr_array

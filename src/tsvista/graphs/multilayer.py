@@ -16,6 +16,7 @@ from tsvista._base.cleaning import Missing
 from tsvista._base.series import Series, as_series
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.horizontal import cross_horizontal_edges, horizontal_edges
+from tsvista.graphs.natural import cross_natural_edges, natural_edges
 from tsvista.graphs.neighbours import EdgeLists
 from tsvista.graphs.scaling import Scale, Scaled, relative_origins, scaled, warn_of_constant
 
@@ -35,6 +36,7 @@ class Visibility(NamedTuple):
 
 
 HORIZONTAL = Visibility("hvg", horizontal_edges, cross_horizontal_edges)
+NATURAL = Visibility("nvg", natural_edges, cross_natural_edges)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -134,12 +136,33 @@ def mhvg(
     >>> tv.mhvg([[3, 1, 2, 4], [1, 0, 3, 2]])
     <MultilayerGraph mhvg: 2 layers of 4 nodes>
     """
-    checked = as_series(series, time_axis=time_axis, missing=missing)
+    return _multilayer(as_series(series, time_axis=time_axis, missing=missing), scale, HORIZONTAL)
+
+
+def mnvg(
+    series: Any,
+    scale: Scale = "minmax",
+    *,
+    time_axis: int | None = None,
+    missing: Missing = "error",
+) -> MultilayerGraph:
+    """The multilayer natural visibility graph, with the options of `mhvg`.
+
+    A cross edge's line, from one scaled channel to the other, passes strictly above both.
+
+    >>> import tsvista as tv
+    >>> tv.mnvg([[3, 1, 2, 4], [1, 0, 3, 2]]).inter(0, 1).n_edges
+    8
+    """
+    return _multilayer(as_series(series, time_axis=time_axis, missing=missing), scale, NATURAL)
+
+
+def _multilayer(checked: Series, scale: Scale, visibility: Visibility) -> MultilayerGraph:
     if scale == "minmax" and len(checked.channels) > 1:
         constant = np.flatnonzero(checked.values.min(axis=1) == checked.values.max(axis=1))
         warn_of_constant([f"channel {checked.channels[at]!r}" for at in constant])
     rows = scaled(checked.values, scale, relative_origins(checked.origins))
-    return MultilayerGraph(checked, rows, HORIZONTAL)
+    return MultilayerGraph(checked, rows, visibility)
 
 
 def as_graph(graph: Graph | MultilayerGraph) -> Graph:

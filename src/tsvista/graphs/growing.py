@@ -1,0 +1,68 @@
+"""Room for edges whose number is not known beforehand, up to a limit."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tsvista._base.arrays import Ints, frozen
+from tsvista._base.work import run_stoppable
+
+MAX_EDGES = 500_000_000
+
+_EDGES_PER_CALL = 1 << 22  # between two chances to see Ctrl-C
+_GROWTH = 4
+
+
+class TooManyEdgesError(ValueError):
+    """A graph that is past the limit on edges, or past the memory at hand."""
+
+
+def check_edge_count(at_least: int, reason: str) -> None:
+    """Refuse a graph that is known to have too many edges."""
+    if at_least > MAX_EDGES:
+        raise TooManyEdgesError(
+            f"the graph would exceed the limit of {MAX_EDGES:,} edges "
+            f"({8 * MAX_EDGES / 1e9:g} GB): {reason}"
+        )
+
+
+def grown_edges(
+    add_edges: Callable[..., None],
+    arguments: tuple[Any, ...],
+    *,
+    expected: int,
+    headroom: int,
+    reason: str,
+    fewest: Callable[[], int] = lambda: 0,
+) -> Ints:
+    """Call `add_edges(*arguments, edges, done, pause, stop)` until it has added every edge.
+
+    The kernel keeps the points and the edges that are done in `done`, and returns early once the
+    edges have passed `pause`, by at most `headroom`. `fewest` bounds the final count from below.
+    """
+    room, count, done = min(expected, MAX_EDGES), 0, np.zeros(2, np.int64)
+    edges = allocate_edges(room + headroom, reason)
+    while True:
+        pause = min(room, count + _EDGES_PER_CALL)
+        run_stoppable(add_edges, *arguments, edges, done, pause, brief=True)
+        count = int(done[1])
+        if count <= pause:
+            edges.resize((count, 2), refcheck=False)
+            return frozen(edges)
+        if count > room:
+            check_edge_count(max(count, fewest()), reason)
+            room = _GROWTH * count if 2 * _GROWTH * count < MAX_EDGES else MAX_EDGES
+            larger = allocate_edges(room + headroom, reason)
+            larger[:count] = edges[:count]
+            edges = larger
+
+
+def allocate_edges(n_edges: int, reason: str) -> Ints:
+    """An empty list of edges. Pages that are never written take no memory."""
+    try:
+        return np.empty((n_edges, 2), np.int32)
+    except MemoryError:
+        raise TooManyEdgesError(
+            f"there is no memory for {n_edges:,} edges (the limit is {MAX_EDGES:,}): {reason}"
+        ) from None

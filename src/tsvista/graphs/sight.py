@@ -1,0 +1,173 @@
+"""The one test of natural visibility: does the line between two points clear a third?
+
+Decimals are first turned into whole numbers, on which the test is exact. Any other values were
+rounded when they were computed, so a point within rounding error of the line is on it.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.extending import intrinsic
+
+from tsvista._base.arrays import Floats, Ints, frozen
+from tsvista._base.compile import kernel, step
+from tsvista.graphs.scaling import Scaled
+
+_EPS = 2.0**-52
+_LARGEST_WHOLE = 2.0**53
+_LARGEST_DECIMAL = 1e15  # every decimal of 15 digits has a double of its own
+_LARGEST_UNIT = 1e22  # the largest power of ten that a double holds exactly
+_NO_TIMES = frozen(np.empty(0))
+
+
+class Doubt(NamedTuple):
+    """A value y may be off by `min(cap, share * abs(y)) + floor`, and a time by `time`.
+
+    No error is possible in a test whose two sides differ by `bound` or more.
+    """
+
+    cap: float
+    share: float
+    floor: float
+    time: float
+    bound: float
+
+
+class Terrain(NamedTuple):
+    """Rows of heights over shared times, in units fit for `clears`, and each row's `Doubt`."""
+
+    heights: Floats
+    times: Floats
+    doubts: Floats
+
+
+def terrain_of(rows: Floats, times: Floats | None = None) -> Terrain:
+    """Prepare rows of values, at rising times or else at each step."""
+    terrain = Terrain(np.empty(rows.shape), np.empty(rows.shape[1]), np.empty((len(rows), 5)))
+    _prepare_rows(frozen(rows), _NO_TIMES if times is None else frozen(times), *terrain)
+    return terrain
+
+
+def pair_terrain(rows: Scaled, pairs: Ints) -> tuple[Floats, Terrain]:
+    """Each pair of rows in one unit, as (pairs, 2, time), and the terrain of their maximum."""
+    values = rows.values[pairs]
+    terrain = Terrain(np.empty(values.shape), np.empty(values.shape[2]), np.empty((len(pairs), 5)))
+    both, times, doubts = terrain
+    joined = (len(pairs), 2 * len(times))
+    _prepare_rows(frozen(values.reshape(joined)), _NO_TIMES, both.reshape(joined), times, doubts)
+    share, floor = rows.errors[pairs].max(axis=1).T
+    rounded = share > 0  # by min-max scaling, which knows its own errors
+    both[rounded] = values[rounded]
+    bound = 4 * (share + floor) * len(times)
+    doubts[rounded] = np.column_stack([share, share, floor, 0 * share, bound])[rounded]
+    return both, Terrain(both.max(axis=1), times, doubts)
+
+
+@step
+def doubt_in(doubts: Floats, row: int) -> Doubt:
+    """One row's doubt."""
+    return Doubt(doubts[row, 0], doubts[row, 1], doubts[row, 2], doubts[row, 3], doubts[row, 4])
+
+
+@step
+def clears(y: Floats, t: Floats, doubt: Doubt, i: int, k: int, j: int) -> bool:
+    """Whether the line from point i to point j passes strictly above point k, between them."""
+    return clears_at(y[i], y[k], y[j], t[k] - t[i], t[j] - t[k], doubt)
+
+
+@step
+def clears_at(
+    left: float, middle: float, right: float, before: float, after: float, doubt: Doubt
+) -> bool:
+    """`clears` for three heights, and the times from the first to the second to the third."""
+    fall, further_fall = left - middle, middle - right
+    lead = fall * after - further_fall * before
+    if abs(lead) >= doubt.bound:
+        return lead > 0
+    if doubt.cap == 0 and doubt.time == 0:  # whole numbers, whose products were rounded alike
+        return _lost(fall, after) > _lost(further_fall, before)
+    return lead > (
+        min(doubt.cap, doubt.share * abs(left)) * after
+        + min(doubt.cap, doubt.share * abs(right)) * before
+        + (min(doubt.cap, doubt.share * abs(middle)) + 2 * doubt.floor) * (before + after)
+        + doubt.time * (abs(fall) + abs(further_fall))
+    )
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _lost(context: Any, a: Any, b: Any) -> Any:
+    """What rounding takes from the product of two doubles, by a fused multiply-add."""
+
+    def generate(context: Any, builder: Any, signature: Any, factors: Any) -> Any:
+        return builder.fma(*factors, builder.fneg(builder.fmul(*factors)))
+
+    return a(a, b), generate
+
+
+@kernel
+def _prepare_rows(
+    rows: Floats, given_times: Floats, heights: Floats, times: Floats, doubts: Floats
+) -> None:
+    time_error = 0.0
+    if len(given_times):
+        _, cap, floor = _prepare(given_times, times)
+        time_error = 2 * (cap + floor)
+    else:
+        for at in range(len(times)):
+            times[at] = at
+    duration = times[-1] - times[0]
+    for row in range(len(rows)):
+        span, cap, floor = _prepare(rows[row], heights[row])
+        bound = 4 * (cap + floor) * duration + 4 * span * time_error
+        if bound == 0 and span * duration >= _LARGEST_WHOLE:
+            bound = 1.0
+        # A value inherits the error of the largest, unless the series has decayed far below that.
+        share = 2 * _EPS * len(times)
+        doubts[row, 0], doubts[row, 1], doubts[row, 2] = cap, share, floor
+        doubts[row, 3], doubts[row, 4] = time_error, bound
+
+
+@step
+def _prepare(values: Floats, out: Floats) -> tuple[float, float, float]:
+    """Change to a safe unit. Return the span in it, and the cap and floor of the errors."""
+    shift = _make_whole(values, out)
+    low, high, smallest_step = _extent(values)
+    if shift and np.rint(high * shift) - np.rint(low * shift) < _LARGEST_WHOLE:
+        return np.rint(high * shift) - np.rint(low * shift), 0.0, 0.0
+    largest = max(high, -low)
+    unit = 2.0**-700 if largest > 2.0**400 else 2.0**700 if largest < 2.0**-400 else 1.0
+    for at in range(len(values)):
+        out[at] = values[at] * unit
+    # The floor covers an offset that was subtracted before the values came here.
+    floor = 2.0**-32 * (min(smallest_step, largest) * unit)
+    return high * unit - low * unit, 2 * _EPS * (largest * unit), floor
+
+
+@step
+def _extent(values: Floats) -> tuple[float, float, float]:
+    low, high, smallest_step = values[0], values[0], np.inf
+    for at in range(1, len(values)):
+        low, high = min(low, values[at]), max(high, values[at])
+        change = abs(values[at] - values[at - 1])
+        smallest_step = min(smallest_step, change if change > 0 else np.inf)
+    return low, high, smallest_step
+
+
+@step
+def _make_whole(values: Floats, whole: Floats) -> float:
+    """Return the power of ten that makes all values whole, or 0 if they are no short decimals."""
+    unit, start = 1.0, 0
+    while start < len(values):
+        limit = _LARGEST_WHOLE if unit == 1 else _LARGEST_DECIMAL
+        end = min(len(values), 2 * start + 4)
+        given, shifted, fits = values[start:end], whole[start:end], True
+        for at in range(len(given)):
+            shifted[at] = np.rint(given[at] * unit)
+            fits &= (shifted[at] / unit == given[at]) & (abs(shifted[at]) <= limit)
+        if fits:
+            start = end
+        elif unit == _LARGEST_UNIT:
+            return 0.0
+        else:
+            unit, start = unit * 10, 0
+    return unit
