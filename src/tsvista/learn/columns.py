@@ -1,0 +1,126 @@
+"""Which columns of a table are clustered, and the labels that its rows are compared with."""
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from tsvista._base.arrays import Array, Floats
+from tsvista._base.frames import is_frame
+from tsvista._base.numbers import as_array, to_floats
+from tsvista._base.series import listed
+
+Selection: TypeAlias = str | Sequence[Any] | None
+
+_MEASURES = ("mean_degree", "path_length", "n_communities", "modularity")
+GROUPS = {
+    "intra": _MEASURES,
+    "inter": tuple(f"inter_{measure}" for measure in _MEASURES),
+    "all-layer": tuple(f"all_{measure}" for measure in _MEASURES),
+    "relational": ("ratio_degree", "intra_jsd", "inter_jsd", "all_jsd"),
+}
+"""The MHVG paper's groups of features, by the last part of a column's name."""
+
+
+def measure_of(column: Any) -> str:
+    """A feature column's name without its channels."""
+    return str(column).rpartition("__")[2]
+
+
+def as_table(table: Any) -> pd.DataFrame:
+    """A pandas, polars or Arrow table, or a (cases, features) array, as a pandas table."""
+    if is_frame(table):
+        frame = table if isinstance(table, pd.DataFrame) else table.to_pandas()
+    else:
+        try:
+            array = as_array(table)
+        except ValueError:
+            array = np.empty(0)
+        if array.ndim != 2:
+            raise ValueError(
+                "expected a table with a row for each case and a column for each feature; "
+                "tsvista.feature_table makes one from series"
+            )
+        frame = pd.DataFrame(array, columns=[f"x{at}" for at in range(array.shape[1])])
+    if frame.empty:
+        raise ValueError(f"the table is empty: its shape is {frame.shape}")
+    if frame.columns.has_duplicates:
+        raise ValueError(f"two columns are named {frame.columns[frame.columns.duplicated()][0]!r}")
+    return frame
+
+
+def feature_columns(table: pd.DataFrame, features: Selection = None) -> pd.DataFrame:
+    """The chosen groups and columns, as floats. By default, all that do not identify a case."""
+    if features is None:
+        names = _default_columns(table)
+    else:
+        names = select(list(table.columns), [features] if isinstance(features, str) else features)
+    chosen = table if len(names) == table.shape[1] else table[names]
+    return pd.DataFrame(_floats(chosen), chosen.index, chosen.columns, copy=False)
+
+
+def select(columns: Sequence[Any], wanted: Iterable[Any]) -> list[Any]:
+    """The columns that are named, or that belong to a named group, in their own order."""
+    known, chosen = set(columns), set()
+    for name in wanted:
+        if name in known:
+            chosen.add(name)
+        elif name not in GROUPS:
+            raise ValueError(f"{name!r} is neither a column nor a group ({listed(list(GROUPS))})")
+        elif members := {column for column in columns if measure_of(column) in GROUPS[name]}:
+            chosen |= members
+        else:
+            raise ValueError(
+                f"the table has no {name} features: the groups divide the set 'mhvg', and all "
+                "but 'intra' need two channels"
+            )
+    if not chosen:
+        raise ValueError("features must name at least one column or group")
+    return [column for column in columns if column in chosen]
+
+
+def labels_for(cases: pd.Index, labels: Any, name: str = "truth") -> Array:
+    """A label for each case: matched by name from a mapping or a pandas Series, else by position.
+
+    A Series that only counts its rows from 0 names no cases, unless the table's index does too.
+    """
+    if isinstance(labels, Mapping):
+        labels = pd.Series(labels)
+    if isinstance(labels, pd.Series) and not labels.index.equals(cases):
+        is_named = cases.isin(labels.index)
+        if is_named.all() and labels.index.is_unique:
+            labels = labels.reindex(cases)
+        elif not isinstance(labels.index, pd.RangeIndex) and not isinstance(cases, pd.RangeIndex):
+            raise ValueError(f"{name} must label the case {cases[is_named.argmin()]!r} once")
+    values = labels if isinstance(labels, np.ndarray) else np.array(labels, dtype=object)
+    if values.shape not in ((len(cases),), (len(cases), 1)):
+        raise ValueError(
+            f"{name} must hold a label for each of the {len(cases):,} cases, "
+            f"but has shape {values.shape}"
+        )
+    if (unknown := pd.isna(values.ravel())).any():
+        raise ValueError(f"{name} has no label for the case {cases.tolist()[unknown.argmax()]!r}")
+    return values.flatten()
+
+
+def _default_columns(table: pd.DataFrame) -> list[Any]:
+    """In tsvista's tables only features contain `__`; in any other, every column is a feature."""
+    names = [name for name in table.columns.tolist() if "__" in str(name)]
+    if len(names) in (0, table.shape[1]):
+        return list(table.columns)
+    if numbers := list(table.drop(columns=names).select_dtypes("number").columns):
+        warnings.warn(
+            f"{listed(numbers)}: left out, since only names with '__' are taken as features; "
+            "features= names the columns to use",
+            stacklevel=4,
+        )
+    return names
+
+
+def _floats(table: pd.DataFrame) -> Floats:
+    if all(isinstance(kind, np.dtype) and kind.kind in "biuf" for kind in set(table.dtypes)):
+        return table.to_numpy(float)
+    columns = [to_floats(column.to_numpy(), f"column {name!r}") for name, column in table.items()]
+    return np.column_stack([values + float(origin) for values, origin in columns])

@@ -1,0 +1,52 @@
+"""Min-max scaling of a feature table, and its principal components."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tsvista._base.arrays import Array, Floats
+
+MAX_COMPONENTS = 10_000
+_ROUNDING = 1e-14
+
+
+class Components(NamedTuple):
+    """(cases, components) scores, (features, components) unit axes, and shares of the variance."""
+
+    scores: Floats
+    loadings: Floats
+    shares: Floats
+
+
+def min_max(values: Floats) -> tuple[Floats, Array]:
+    """Scale each column to [0, 1], and say which vary. The others become 0.
+
+    A column that varies only by rounding error is constant: scaling would turn that into signal.
+    """
+    low, high = values.min(axis=0) / 2, values.max(axis=0) / 2  # halved, so that no span overflows
+    varies = high - low > _ROUNDING * np.maximum(high, -low)
+    scaled = values / 2
+    scaled -= low
+    scaled /= np.where(varies, high - low, np.inf)
+    return scaled, varies
+
+
+def principal_components(scaled: Floats) -> Components:
+    """Every component that holds variance, of columns that are centred but not standardised."""
+    n_cases, n_features = scaled.shape
+    if min(scaled.shape) > MAX_COMPONENTS:
+        raise ValueError(
+            f"{n_cases:,} cases of {n_features:,} features exceed the limit: one of the two must "
+            f"be at most {MAX_COMPONENTS:,}"
+        )
+    centred = scaled - scaled.mean(axis=0)
+    is_tall = n_cases >= n_features
+    squares, vectors = np.linalg.eigh(centred.T @ centred if is_tall else centred @ centred.T)
+    kept = np.flatnonzero(squares > _ROUNDING * len(squares) * squares[-1])[::-1]
+    squares, vectors = squares[kept], vectors[:, kept]
+    if is_tall:
+        scores, loadings = centred @ vectors, vectors
+    else:
+        scores, loadings = vectors * np.sqrt(squares), centred.T @ (vectors / np.sqrt(squares))
+    signs = np.sign(loadings[abs(loadings).argmax(axis=0), np.arange(len(kept))])
+    return Components(scores * signs, loadings * signs, squares / squares.sum())
