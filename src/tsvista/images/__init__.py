@@ -1,0 +1,1 @@
+"""Series to images: Gramian angular fields, Markov transition fields and recurrence plots."""

@@ -1,0 +1,175 @@
+"""Checked series for images, from whatever form the user holds them in."""
+
+from collections.abc import Mapping
+from math import isfinite, prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tsvista._base.arrays import Array, Floats
+from tsvista._base.checks import check_choice
+from tsvista._base.cleaning import MISSING, Missing
+from tsvista._base.frames import is_frame
+from tsvista._base.numbers import as_array, is_plain, to_floats
+from tsvista._base.series import Series, cleaned, default_names, listed, with_gaps
+from tsvista.images.devices import Tensor, beside, floating, namespace, to_host
+
+
+class Batch(NamedTuple):
+    """Finite series, as consecutive runs of cases that are equally long."""
+
+    runs: list[Tensor]
+    """Each is (cases, channels, time)."""
+    shape: tuple[int, ...]
+    """The user's leading axes."""
+    peak: float
+    """The largest magnitude."""
+    channels: tuple[str, ...] | None = None
+    """The channels' names, if they came with any."""
+
+    @property
+    def n_channels(self) -> int:
+        return self.runs[0].shape[1]
+
+
+def as_batch(
+    data: Any,
+    missing: Missing = "error",
+    *,
+    absolute: bool = False,
+    channels: tuple[str, ...] | None = None,
+) -> Batch:
+    """Check series on any leading axes, a data frame, or a list or mapping of series.
+
+    Unless levels are `absolute`, integers too large for float64 are counted from their minimum.
+    Named channels are put in the order of `channels`, or else in that of the first case.
+    """
+    if isinstance(data, Batch):
+        return data
+    check_choice("missing", missing, MISSING)
+    if isinstance(data, Mapping):
+        return _from_cases(dict(data), missing, absolute, channels)
+    if _is_list_of_series(data):
+        return _from_cases(dict(enumerate(data)), missing, absolute, channels)
+    return _from_one(data, missing, absolute, channels, None)
+
+
+def for_each_channel(name: str, value: Any, n_channels: int, ndim: int) -> Floats:
+    """A finite option of `ndim` axes, given once or for each channel, as (channels, ...)."""
+    try:
+        array = to_host(value).astype(np.float64)
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must hold numbers, not {value!r:.60}") from None
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} must be finite")
+    if array.ndim == ndim:
+        return np.broadcast_to(array, (n_channels, *array.shape))
+    if array.ndim != ndim + 1 or len(array) != n_channels:
+        raise ValueError(f"{name} of shape {array.shape} does not fit {n_channels} channel(s)")
+    return array
+
+
+def _is_list_of_series(data: Any) -> bool:
+    if isinstance(data, np.ndarray) or hasattr(data, "iloc"):
+        is_list = getattr(data, "dtype", None) == np.dtype(object) and data.ndim == 1
+    else:
+        is_list = isinstance(data, list | tuple)
+    first = next(iter(data), None) if is_list else None
+    return isinstance(first, list | tuple | Series) or len(getattr(first, "shape", ())) > 0
+
+
+def _from_cases(
+    cases: dict[Any, Any], missing: Missing, absolute: bool, channels: tuple[str, ...] | None
+) -> Batch:
+    if not cases:
+        raise ValueError("there are no series")
+    if _can_be_stacked(list(cases.values())):
+        try:
+            return _from_one(np.stack(list(cases.values())), "error", absolute, channels, None)
+        except ValueError:
+            pass  # below, the case is named or its gaps are dealt with
+    parts: list[Batch] = []
+    for case, data in cases.items():
+        part = _from_one(data, missing, absolute, channels, case)
+        channels = channels or part.channels
+        if len(part.shape) > 1:
+            raise ValueError(f"case {case!r} must be (time,) or (channels, time)")
+        parts.append(part)
+        if part.shape != parts[0].shape:
+            first, this = (prod(one.shape) for one in (parts[0], part))
+            raise ValueError(
+                f"case {case!r} has {this} channel(s) on {len(part.shape) + 1} axes, "
+                f"but the first has {first} on {len(parts[0].shape) + 1}"
+            )
+    runs = [run for part in parts for run in part.runs]
+    return Batch(runs, (len(parts), *parts[0].shape), max(part.peak for part in parts), channels)
+
+
+def _can_be_stacked(cases: list[Any]) -> bool:
+    return all(
+        type(case) in (list, np.ndarray) and len(case) == len(cases[0]) > 0 for case in cases
+    ) and not any(isinstance(case[0], str) for case in cases)
+
+
+def _from_one(
+    data: Any, missing: Missing, absolute: bool, channels: tuple[str, ...] | None, case: Any
+) -> Batch:
+    if is_frame(data) or isinstance(data, Series):
+        return _from_named(with_gaps(data, case=case), missing, absolute, channels, case)
+    xp = namespace(data)
+    array = as_array(data) if xp is np else data
+    if array.ndim == 0 or 0 in array.shape:
+        got = f"shape {tuple(array.shape)}" if array.ndim else repr(data)[:60]
+        where = "" if case is None else f"case {case!r}: "
+        raise ValueError(f"{where}expected series of shape (..., time), but got {got}")
+    *shape, length = array.shape
+    is_one_series = case is not None or not shape
+    n_channels = shape[-1] if shape and (is_one_series or len(shape) > 1) else 1
+    run = xp.reshape(array, (-1, n_channels, length))
+    names = [case] if is_one_series else range(run.shape[0])
+    run = _to_floats(run, absolute, names) if xp is np else floating(run)
+    peak = _peak(run)
+    if isfinite(peak):
+        return Batch([run], tuple(shape), peak)
+    runs = [_without_gaps(run[at : at + 1, ...], missing, name) for at, name in enumerate(names)]
+    return Batch(runs, tuple(shape), max(map(_peak, runs)))
+
+
+def _from_named(
+    series: Series, missing: Missing, absolute: bool, channels: tuple[str, ...] | None, case: Any
+) -> Batch:
+    if channels is not None and series.channels != channels:
+        if set(series.channels) != set(channels):
+            raise ValueError(
+                f"case {case!r} has the channels {listed(series.channels)}, not {listed(channels)}"
+            )
+        series = series.pick([series.position(name) for name in channels])
+    values = cleaned(series, missing=missing, case=case).values
+    if absolute and any(series.origins):
+        values = values + np.array(series.origins, dtype=float)[:, np.newaxis]
+    return Batch([values[np.newaxis]], (len(values),), _peak(values), series.channels)
+
+
+def _to_floats(run: Array, absolute: bool, names: Any) -> Floats:
+    if is_plain(run):
+        return np.ascontiguousarray(run, np.float64)
+    floats = np.empty(run.shape)
+    for at, channel in np.ndindex(run.shape[:2]):
+        case = "" if names[at] is None else f"case {names[at]!r}: "
+        values, origin = to_floats(run[at, channel], f"{case}channel 'ch{channel}'")
+        floats[at, channel] = values + float(origin) if absolute else values
+    return floats
+
+
+def _peak(run: Tensor) -> float:
+    """NaN or infinite exactly when a value is."""
+    xp = namespace(run)
+    return float(to_host(xp.maximum(xp.max(run), -xp.min(run))))
+
+
+def _without_gaps(run: Tensor, missing: Missing, case: Any) -> Tensor:
+    if isfinite(_peak(run)):
+        return run
+    values = to_host(run)[0].astype(np.float64)
+    series = Series(values, tuple(default_names(len(values))), (0,) * len(values))
+    return beside(run, cleaned(series, missing=missing, case=case).values[np.newaxis], run.dtype)

@@ -1,0 +1,110 @@
+"""What the transformers from series to images share."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+
+from tsvista._base.cleaning import Missing
+from tsvista._base.frames import is_frame
+from tsvista.images.batch import Batch, as_batch
+from tsvista.images.devices import Tensor, namespace
+
+
+class ImageTransformer(TransformerMixin, BaseEstimator):
+    """Reads the input as scikit-learn does. Subclasses draw, and may learn."""
+
+    missing: Missing
+    flatten: bool
+    dtype: Any
+
+    def fit(self, X: Any = None, y: Any = None) -> Self:
+        """Learn from the cases if `learn` is set. Otherwise only note the form of the input."""
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
+        if X is not None or self._learns():
+            self._fit(self._checked(X, reset=True))
+        return self
+
+    def transform(self, X: Any) -> Tensor:
+        """The images of one series, or of (cases, time), (cases, channels, time) or a list."""
+        if self._learns():
+            check_is_fitted(self, "n_channels_")
+        batch = self._checked(X, reset=False)
+        if self._learns() and batch.n_channels != self.n_channels_:
+            raise ValueError(
+                f"X has {batch.n_channels} channel(s), but {type(self).__name__} was fitted on "
+                f"{self.n_channels_}"
+            )
+        return self._draw(batch)
+
+    def fit_transform(self, X: Any, y: Any = None) -> Tensor:
+        """Fit to the cases, and return their images."""
+        return self.fit(X).transform(X)
+
+    def get_feature_names_out(self, input_features: Any = None) -> Any:
+        """The names of the columns that `flatten=True` gives, such as `ch0__3_5`."""
+        check_is_fitted(self, "n_channels_")
+        if not self.flatten:
+            raise ValueError("images have no columns to name; pass flatten=True")
+        if input_features is not None and hasattr(self, "n_features_in_"):
+            if len(input_features) != self.n_features_in_:
+                raise ValueError(f"input_features should have length equal to {self.n_features_in_}")
+            if list(input_features) != list(getattr(self, "feature_names_in_", input_features)):
+                raise ValueError("input_features is not equal to feature_names_in_")
+        blank = Batch([np.zeros((1, self.n_channels_, self.n_steps_))], (1, self.n_channels_), 0.0)
+        planes = self._plane_names()
+        size = round((self._draw(blank).shape[1] / len(planes)) ** 0.5)
+        names = [f"{plane}__{i}_{j}" for plane in planes for i, j in np.ndindex(size, size)]
+        return np.array(names, dtype=object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.requires_fit = self._learns()
+        tags.input_tags.three_d_array = True
+        tags.input_tags.allow_nan = self.missing != "error"
+        return tags
+
+    def _draw(self, batch: Batch) -> Tensor:
+        raise NotImplementedError
+
+    def _learn(self, batch: Batch) -> None:
+        raise NotImplementedError
+
+    def _learns(self) -> bool:
+        return False
+
+    def _needs_levels(self) -> bool:
+        return self._learns()
+
+    def _plane_names(self) -> list[str]:
+        return list(self.channels_ or (f"ch{at}" for at in range(self.n_channels_)))
+
+    def _fit(self, batch: Batch) -> None:
+        if self._learns():
+            self._learn(batch)
+        self.channels_ = batch.channels
+        self.n_steps_: int = batch.runs[0].shape[-1]
+        self.n_channels_: int = batch.n_channels
+
+    def _checked(self, X: Any, *, reset: bool) -> Batch:
+        table = None
+        if is_frame(X):
+            table, X = X, X.to_numpy() if hasattr(X, "to_numpy") else X.to_pandas().to_numpy()
+        elif namespace(X) is np and hasattr(X, "__array__") and not hasattr(X, "ndim"):
+            X = np.asarray(X)
+        if table is None and getattr(X, "ndim", None) == 2:
+            table = X
+        if table is not None and 0 in table.shape:
+            check_array(table)  # for scikit-learn's own wording
+        channels = None if reset else getattr(self, "channels_", None)
+        batch = as_batch(X, self.missing, absolute=self._needs_levels(), channels=channels)
+        if table is not None and (reset or hasattr(self, "n_features_in_")):
+            validate_data(self, table, reset=reset, skip_check_array=True)
+        return batch
+
+
+def without_channel_axis(learned: Any, batch: Batch) -> Any:
+    """What was learned for each channel, without that axis if the cases had none."""
+    return learned if len(batch.shape) > 1 else learned[0]
