@@ -73,6 +73,10 @@ class Clustering:
         """For each k that was tried: `silhouette`, `inertia` and, with a truth, `ari` and `nmi`."""
         return self._sweep.copy()
 
+    def table(self) -> pd.DataFrame:
+        """The features that were clustered, unscaled."""
+        return pd.DataFrame(self.values, self.cases, self.features, copy=True)
+
     def assignments(self) -> pd.DataFrame:
         """For each case: its `cluster`, its `silhouette` and, with a truth, its `label`."""
         known = {} if self.truth is None else {"label": self.truth}

@@ -3,23 +3,48 @@
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from tsvista._base.arrays import Floats, Ints
+from tsvista._base.arrays import Floats
 from tsvista._base.series import Series
 from tsvista.plot import style
 
-_COLUMNS = 1200
+_COLUMNS = 800
 
 
-def envelope(values: Floats, columns: int = _COLUMNS) -> tuple[Ints, Floats, Floats]:
-    """The first step, lowest and highest value of each of at most `columns` stretches."""
-    starts = np.linspace(0, len(values), min(len(values), columns), endpoint=False).astype(int)
-    return starts, np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
+def draw_line(ax: Axes, times: Floats, values: Floats, tint: str, alpha: float = 1.0) -> Artist:
+    """Draw a line or, where steps outnumber pixels, the band between its highs and lows."""
+    if len(values) <= 2 * _COLUMNS:
+        return ax.plot(times, values, color=tint, alpha=alpha, linewidth=0.8)[0]
+    starts = np.linspace(0, len(values), _COLUMNS, endpoint=False).astype(int)
+    lows, highs = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
+    return ax.fill_between(times[starts], lows, highs, color=tint, alpha=alpha, linewidth=0.7)
 
 
-def label_steps(ax: Axes, series: Series, positions: Floats) -> None:
+def draw_channels(ax: Axes, series: Series, most: int = 6) -> None:
+    """Draw the first channels one above another, each on a scale of its own."""
+    style.axes(ax)
+    times, shown = np.arange(series.length, dtype=float), series.channels[:most]
+    for at, values in enumerate(series.values[:most]):
+        draw_line(ax, times, 0.9 * unit_range(values, values) - at, style.color(at))
+    ax.set_yticks(0.45 - np.arange(len(shown)), [style.plain(name, 16) for name in shown])
+    ax.tick_params(axis="y", length=0)
+    ax.spines["left"].set_visible(False)
+    ax.margins(x=0)
+    label_steps(ax, series, times, most_ticks=4)
+    if len(series.channels) > most:
+        style.note(ax, f"{most} of {len(series.channels):,} channels")
+
+
+def unit_range(values: Floats, reference: Floats) -> Floats:
+    """The values on a scale where the reference runs from 0 to 1."""
+    low, high = reference.min() / 2, reference.max() / 2  # halved, so that no span overflows
+    return (values / 2 - low) / (high - low or 1.0)
+
+
+def label_steps(ax: Axes, series: Series, positions: Floats, most_ticks: int = 8) -> None:
     """Label the x axis, where step t is drawn at `positions[t]`, with the series' own index."""
     labels = series.labels
 
@@ -30,7 +55,7 @@ def label_steps(ax: Axes, series: Series, positions: Floats) -> None:
         return _text(labels[step])
 
     widest = max(len(_text(labels[step])) for step in (0, len(positions) // 2, -1))
-    ax.xaxis.set_major_locator(MaxNLocator(8 if widest <= 10 else 4, integer=True))
+    ax.xaxis.set_major_locator(MaxNLocator(most_ticks // (1 if widest <= 10 else 2), integer=True))
     ax.xaxis.set_major_formatter(FuncFormatter(label))
     name = getattr(labels, "name", None)
     ax.set_xlabel("time" if name is None else style.plain(name))

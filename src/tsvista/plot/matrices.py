@@ -45,9 +45,8 @@ def adjacency(g: Any, *, ax: Axes | None = None) -> Axes:
         ax.imshow(np.ma.array(tints, mask=counts == 0), palette, vmin=0, vmax=palette.N, **frame)
     else:
         means = _totals(whole, cells, whole.weights, side) / np.ma.masked_equal(counts, 0)
-        bar = ax.figure.colorbar(ax.imshow(means, style.SEQUENTIAL, **frame), ax=ax, shrink=0.8)
-        bar.ax.tick_params(labelsize=style.SMALL)
-        bar.set_label("weight" if side == n_nodes else "mean weight", size=style.NORMAL)
+        image = ax.imshow(means, style.SEQUENTIAL, **frame)
+        style.color_bar(image, "weight" if side == n_nodes else "mean weight")
     _label(ax, whole)
     if side < n_nodes:
         style.note(ax, f"{n_nodes:,} nodes in {side} rows")

@@ -10,6 +10,7 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 
 COLORS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#3B3B3B")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">")
@@ -23,6 +24,13 @@ NORMAL = 9.5
 WIDE = (9.0, 3.4)
 USUAL = (6.4, 4.2)
 SQUARE = (5.6, 5.0)
+ARROWS: dict[str, Any] = {
+    "angles": "xy", "scale_units": "xy", "scale": 1, "units": "inches", "width": 0.012,
+    "headwidth": 6, "headlength": 8, "headaxislength": 7, "zorder": 4,
+}  # fmt: skip
+"""For `quiver`: thin arrows whose length is in data units."""
+BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
+"""For `legend`: to the right of the axes."""
 
 
 def axes(ax: Axes | None, size: tuple[float, float] = USUAL) -> Axes:
@@ -74,9 +82,17 @@ def note(ax: Axes, text: str) -> None:
     ax.set_title(text, loc="right", color=MUTED, fontsize=SMALL)
 
 
+def color_bar(image: AxesImage, label: str) -> None:
+    """The key to an image's colours, beside its axes."""
+    bar = image.axes.figure.colorbar(image, ax=image.axes, shrink=0.8, aspect=30, pad=0.02)
+    bar.ax.tick_params(labelsize=SMALL, color=MUTED, labelcolor=INK)
+    bar.ax.spines[:].set_visible(False)
+    bar.set_label(label, size=NORMAL, color=INK)
+
+
 def legend(ax: Axes, handles: Sequence[Artist], names: Sequence[Any], **options: Any) -> None:
     """A legend of users' names. Matplotlib alone would hide one that starts with an underscore."""
-    options = {"frameon": False, "fontsize": SMALL, "labelcolor": INK} | options
-    box = ax.legend(handles, ["name"] * len(handles), **options)
+    usual: dict[str, Any] = {"frameon": False, "fontsize": SMALL, "labelcolor": INK}
+    box = ax.legend(handles, ["name"] * len(handles), **usual | options)
     for text, name in zip(box.get_texts(), names, strict=True):
         text.set_text(plain(name))

@@ -14,7 +14,7 @@ from tsvista._base.series import Series
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import as_graph
 from tsvista.plot import style
-from tsvista.plot.lines import envelope, label_steps
+from tsvista.plot.lines import draw_line, label_steps, unit_range
 
 Steps: TypeAlias = tuple[int, int] | None
 
@@ -87,7 +87,8 @@ def layers(
     times, drawn = _times(own[0][0]), []
     for layer, foot, (part, ends) in zip(picked, feet, own, strict=True):
         tint = style.color(layer)
-        heights = foot + _unit_heights(series.values[layer], start, stop)
+        values = series.values[layer]
+        heights = foot + _FOOT + (1 - _FOOT) * unit_range(values, values[start:stop])
         drawn.append(_longest(ends, start, stop))
         _draw_series(ax, times[start:stop], heights[start:stop], foot, tint)
         _draw_sight_lines(ax, part, drawn[-1].ends, times, heights, tint)
@@ -147,11 +148,6 @@ def _times(g: Graph) -> Floats:
     return np.arange(g.series.length, dtype=float)
 
 
-def _unit_heights(values: Floats, start: int, stop: int) -> Floats:
-    low, high = values[start:stop].min() / 2, values[start:stop].max() / 2
-    return _FOOT + (1 - _FOOT) * (values / 2 - low) / (high - low or 1.0)
-
-
 def _longest(ends: Ints, start: int, stop: int) -> _Shown:
     first, second = ends.T
     inside = (np.minimum(first, second) >= start) & (np.maximum(first, second) < stop)
@@ -167,8 +163,7 @@ def _longest(ends: Ints, start: int, stop: int) -> _Shown:
 
 def _draw_series(ax: Axes, times: Floats, heights: Floats, foot: float, tint: str) -> None:
     if len(times) > MOST_BARS:
-        at, lows, highs = envelope(heights)
-        ax.fill_between(times[at], lows, highs, color=tint, alpha=0.35, linewidth=0.7)
+        draw_line(ax, times, heights, tint, alpha=0.45)
         return
     half = 0.17 * (np.median(np.diff(times)) if len(times) > 1 else 1.0)
     x = times[:, np.newaxis] + [-half, -half, half, half]
@@ -184,11 +179,7 @@ def _draw_sight_lines(
     if "nvg" not in g.kind:
         y = y.min(axis=1, keepdims=True).repeat(2, axis=1)
     if g.directed and 0 < len(ends) <= _MOST_ARROWS:
-        ax.quiver(
-            *(x[:, 0], y[:, 0], x[:, 1] - x[:, 0], y[:, 1] - y[:, 0]),
-            **{"angles": "xy", "scale_units": "xy", "scale": 1, "units": "inches", "width": 0.012},
-            **{"headwidth": 6, "headlength": 8, "headaxislength": 7, "color": tint, "zorder": 4},
-        )
+        ax.quiver(x[:, 0], y[:, 0], np.diff(x), np.diff(y), color=tint, **style.ARROWS)
     else:
         ax.add_collection(LineCollection(list(np.dstack([x, y])), colors=tint, **_stroke(len(x))))
 

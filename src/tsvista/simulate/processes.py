@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tsvista._base.arrays import Floats, frozen
+from tsvista._base.arrays import Array, Floats, frozen
 from tsvista._base.checks import check_count
 from tsvista._base.compile import kernel
 
@@ -27,10 +27,10 @@ def white_noise(
     """
     if n_channels is not None:
         check_count("n_channels", n_channels)
-    covariance = None if covariance is None else _numbers("covariance", covariance)
-    channels = n_channels or _channel_count(covariance)
+    given = _numbers("covariance", 1.0 if covariance is None else covariance)
+    channels = n_channels or _channel_count(given)
     noise = _noise(_shape(channels, length), covariance, None, rng)
-    return noise[0] if n_channels is None and np.ndim(covariance) == 0 else noise
+    return noise[0] if n_channels is None and not given.ndim else noise
 
 
 def var(
@@ -119,8 +119,8 @@ def _numbers(name: str, value: Any) -> Floats:
     return array
 
 
-def _channel_count(parameter: Floats | None) -> int:
-    return 1 if parameter is None or not parameter.ndim else len(parameter)
+def _channel_count(parameter: Floats) -> int:
+    return len(parameter) if parameter.ndim else 1
 
 
 def _for_each_channel(name: str, value: Any, channels: int) -> Floats:
@@ -151,7 +151,7 @@ def _noise(
     return draws if factor is None else factor @ draws
 
 
-def _cholesky_factor(covariance: Any, channels: int) -> Floats:
+def _cholesky_factor(covariance: Any, channels: int) -> Array:
     matrix = _numbers("covariance", covariance)
     if not matrix.ndim:
         matrix = matrix * np.eye(channels)

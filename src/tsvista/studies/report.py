@@ -19,6 +19,7 @@ from matplotlib.figure import Figure
 
 import tsvista
 from tsvista._base.files import PathLike, written_whole
+from tsvista.io.writing import write_table
 
 PAGE = "report.html"
 _OWN_FILES = re.compile(r'<meta name="tsvista-files" content="([^"]*)">')
@@ -95,11 +96,10 @@ class Report:
 
     def attach(self, name: str, table: pd.DataFrame) -> None:
         """Save a table as a CSV file beside the page, without showing it."""
-        flat = table.set_axis(
+        self._attachments[name] = table.set_axis(
             [" ".join(map(str, c)).strip() if isinstance(c, tuple) else c for c in table.columns],
             axis="columns",
         )
-        self._attachments[name] = flat.reset_index(drop=not any(table.index.names))
 
     def figure(self, figure: Figure, caption: str = "") -> None:
         """Show a figure as it is now. Make it with `tsvista.plot.style.figure`."""
@@ -134,8 +134,7 @@ class Report:
         with written_whole(page) as draft:
             draft.write_text(self.html(), "utf-8", errors="replace")
         for name, table in self._attachments.items():
-            with written_whole(Path(folder, name)) as draft:
-                table.to_csv(draft, index=False)
+            write_table(table, Path(folder, name))
         return page
 
 

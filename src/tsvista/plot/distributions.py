@@ -1,0 +1,81 @@
+"""Degree distributions."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.ticker import NullLocator
+
+from tsvista._base.arrays import Ints
+from tsvista._base.checks import check_choice
+from tsvista.graphs.graph import Graph
+from tsvista.graphs.multilayer import DegreeKind
+from tsvista.plot import style
+
+MOST_CURVES = 12
+_LARGEST_DEGREE = 100_000_000
+
+
+def degree_distribution(
+    graphs: Any, kind: DegreeKind = "intra", *, law: bool = True, ax: Axes | None = None
+) -> Axes:
+    """Draw the share of nodes with each degree, on a logarithmic scale.
+
+    `graphs` is a graph, an array of degrees, or a mapping from names to either. A multilayer graph
+    gives a curve for each layer, of its `"intra"`, `"inter"` or `"all"` degrees. `law` adds
+    (1/3)(2/3)^(k-2), which holds for the horizontal visibility graph of any independent noise.
+
+    >>> import tsvista as tv
+    >>> noise = tv.simulate.white_noise(1000, rng=0)
+    >>> ax = tv.plot.degree_distribution({"noise": tv.hvg(noise), "walk": tv.hvg(noise.cumsum())})
+    """
+    check_choice("kind", kind, ("intra", "inter", "all"))
+    curves = _curves(graphs, kind)
+    if not curves:
+        raise ValueError("there is no graph to draw")
+    counts = [np.bincount(degrees()) for _, degrees in curves[:MOST_CURVES]]
+    ax = style.axes(ax)
+    handles, names = [], [name for name, _ in curves[:MOST_CURVES]]
+    for at, count in enumerate(counts):
+        seen = np.flatnonzero(count)
+        look = {"color": style.color(at), "markersize": 3.5, "markeredgewidth": 0, "alpha": 0.9}
+        handles += ax.plot(seen, count[seen] / count.sum(), style.marker(at), **look)
+    rarest = min(count[count > 0].min() / count.sum() for count in counts)
+    if law:
+        last = 2 + max(np.log(1.5 * rarest) / np.log(2 / 3), 1)
+        k = np.array([2, min(last, max(*map(len, counts), 3))])
+        handles += ax.plot(k, (2 / 3) ** (k - 2) / 3, "--", color=style.INK, linewidth=0.9)
+        names.append("HVG of noise")
+    ax.set(
+        yscale="log", ylim=(min(rarest / 2, 0.05), 1.2), xlabel="degree", ylabel="share of nodes"
+    )
+    ax.yaxis.set_minor_locator(NullLocator())
+    ax.locator_params(axis="x", integer=True)
+    style.legend(ax, handles, names, loc="upper right")
+    if len(curves) > MOST_CURVES:
+        style.note(ax, f"the first {MOST_CURVES} of {len(curves):,}")
+    return ax
+
+
+def _curves(graphs: Any, kind: DegreeKind) -> list[tuple[str, Callable[[], Ints]]]:
+    """Each curve's name, and a function for its degrees, so that only those drawn are found."""
+    if isinstance(graphs, Mapping):
+        nested = [(key, _curves(graph, kind)) for key, graph in graphs.items()]
+        return [
+            (f"{key}: {name}" if len(curves) > 1 else str(key), degrees)
+            for key, curves in nested
+            for name, degrees in curves
+        ]
+    if hasattr(graphs, "layers"):
+        return [(name, partial(graphs.degrees, name, kind=kind)) for name in graphs.layers]
+    if isinstance(graphs, Graph):
+        return [(", ".join(graphs.series.channels), lambda: graphs.degrees)]
+    degrees = np.asarray(graphs).ravel()
+    if degrees.dtype.kind == "O" and all(isinstance(graph, Graph) for graph in degrees):
+        return _curves(dict(enumerate(degrees)), kind)
+    is_whole = degrees.dtype.kind in "iu" and degrees.size
+    if not is_whole or degrees.min() < 0 or degrees.max() > _LARGEST_DEGREE:
+        raise ValueError("expected a graph, such as tsvista.hvg(y), or an array of its degrees")
+    return [("degrees", lambda: degrees.astype(np.intp, copy=False))]
