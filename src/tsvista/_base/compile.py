@@ -28,7 +28,7 @@ def step(function: Function) -> Function:
 
     Without reference counts and a Python wrapper it compiles faster, and a call is nearly free.
     """
-    return _compile(function, _nrt=False, no_cpython_wrapper=True)
+    return _compile(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
 
 
 def _compile(function: Function, **options: Any) -> Function:

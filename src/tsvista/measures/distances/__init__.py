@@ -1,0 +1,1 @@
+"""Exact sums of shortest-path lengths."""

@@ -1,0 +1,202 @@
+"""Taking a graph apart node by node, fewest neighbours first.
+
+Removing a node joins its neighbours, its *bag*, by shortcuts that keep their distances. Each
+bag separates the nodes removed before it (its subtree) from all the others, and in visibility
+graphs bags stay small: 2 nodes in a layer, about 5 in a pair.
+
+Shortcuts are lazy. A removed node only links itself to its neighbours, which merge its bag into
+their own lists when they may be next. So a hub costs no more than its degree.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tsvista._base.arrays import Array
+from tsvista._base.compile import step
+
+# An entry is `length << 32 | node`, so that the lesser of two entries is the shorter way.
+NODE = 0xFFFFFFFF
+NOWHERE = NODE
+_FAR = 1 << 62
+
+_QUEUED, _STACKED, _TOUCHED = 1, 2, 4
+
+
+class Bags(NamedTuple):
+    """Node v went as number `rank[v]`; the bag of rank r is `entries[starts[r]:starts[r + 1]]`.
+
+    A bag ends with the node itself.
+    """
+
+    rank: Array
+    starts: Array
+    entries: Array
+
+
+class Remaining(NamedTuple):
+    """The graph that is left. A list of neighbours is current once its links are merged."""
+
+    pool: Array
+    first: Array
+    size: Array
+    room: Array
+    least_degree: Array
+    last_link: Array
+    links: Array
+    """For each bag entry, `rank << 32 | the entry that named the same node before`."""
+    slot: Array
+    flags: Array
+    alive: Array
+    queue: Array
+    stack: Array
+
+
+def workspace(n_nodes: int, n_entries: int) -> tuple[Bags, Remaining]:
+    """Arrays for graphs of this many nodes, whose bags may hold this many entries."""
+
+    def per_node() -> Array:
+        return np.empty(n_nodes + 1, np.uint32)
+
+    bags = Bags(per_node(), per_node(), np.empty(n_entries, np.int64))
+    pool, links = np.empty(3 * n_entries, np.int64), np.empty(n_entries, np.int64)
+    lists = [per_node() for _ in range(5)]
+    return bags, Remaining(pool, *lists, links, *(per_node() for _ in range(5)))
+
+
+@step
+def eliminate(
+    starts: Array, targets: Array, bags: Bags, left: Remaining, budget: int, stop: Array
+) -> int:
+    """Fill `bags`. Returns the largest bag's size, or 0 if room or the budget ran out."""
+    n = len(starts) - 1
+    used = _load(starts, targets, bags, left)
+    removed, n_alive, limit, widest = 0, n, 0, 1
+    while removed < n:
+        limit += 1 + limit // 16
+        n_alive, queued = _queue_candidates(bags, left, n_alive, limit)
+        head, stacked = 0, 0
+        while queued + stacked > 0:
+            # Nodes that may have fallen below the limit go first, which peels a strip from its
+            # ends. Those at the limit take turns, which halves a ring evenly.
+            in_turn = stacked == 0
+            if in_turn:
+                v = left.queue[head]
+                head = head + 1 if head < n else 0
+                queued -= 1
+                left.flags[v] &= ~_QUEUED
+            else:
+                stacked -= 1
+                v = left.stack[stacked]
+                left.flags[v] &= ~_STACKED
+            if bags.rank[v] != NOWHERE or left.least_degree[v] > limit:
+                continue
+            if left.last_link[v] != NOWHERE:
+                if used + 2 * (n - removed) + 2 > len(left.pool):
+                    return 0
+                used = _merge_links(v, bags, left, used)
+            degree = np.int64(left.size[v])
+            if degree > limit:
+                continue
+            if degree == limit and left.flags[v] & _TOUCHED:
+                if not left.flags[v] & _QUEUED:
+                    left.flags[v] = _QUEUED
+                    left.queue[_wrapped(head + queued, n)] = v
+                    queued += 1
+                continue
+            budget -= degree * degree
+            if budget < 0 or stop[0] or bags.starts[removed] + degree >= len(bags.entries):
+                return 0
+            _remove(v, removed, bags, left)
+            widest = max(widest, degree + 1)
+            for entry in range(bags.starts[removed], bags.starts[removed] + degree):
+                u = np.uint32(bags.entries[np.uint32(entry)])
+                at_most = (left.least_degree[u] <= limit) & (left.flags[u] & _STACKED == 0)
+                left.stack[stacked] = u
+                stacked += at_most
+                left.flags[u] |= _TOUCHED | _STACKED * at_most
+            removed += 1
+    return widest
+
+
+@step
+def _wrapped(position: int, last: int) -> int:
+    return position if position <= last else position - last - 1
+
+
+@step
+def _load(starts: Array, targets: Array, bags: Bags, left: Remaining) -> int:
+    n, origin = len(starts) - 1, np.int64(starts[0])
+    for v in range(n):
+        degree = starts[v + 1] - starts[v]
+        left.first[v] = starts[v] - origin
+        left.size[v] = left.room[v] = left.least_degree[v] = degree
+        left.last_link[v] = bags.rank[v] = NOWHERE
+        left.slot[v], left.alive[v] = 0, v
+    bags.starts[0] = 0
+    for entry in range(starts[n] - origin):
+        left.pool[entry] = 1 << 32 | np.int64(targets[np.uint32(origin + entry)])
+    return starts[n] - origin
+
+
+@step
+def _queue_candidates(bags: Bags, left: Remaining, n_alive: int, limit: int) -> tuple[int, int]:
+    kept, queued = 0, 0
+    for at in range(n_alive):
+        v = left.alive[at]
+        stays = bags.rank[v] == NOWHERE
+        ready = stays & (left.least_degree[v] <= limit)
+        left.alive[kept], left.queue[queued], left.flags[v] = v, v, _QUEUED * ready
+        kept += stays
+        queued += ready
+    return kept, queued
+
+
+@step
+def _merge_links(v: int, bags: Bags, left: Remaining, used: int) -> int:
+    """Bring v's list up to date, at the end of the pool. Returns the pool's new use."""
+    pool, slot, rank = left.pool, left.slot, bags.rank
+    merged = pool[used:]  # place 0 takes what is thrown away: v itself, and removed nodes
+    end = np.uint32(1)
+    for at in range(left.first[v], np.uint32(left.first[v] + left.size[v])):
+        u = np.uint32(pool[at])
+        stays = rank[u] == NOWHERE
+        merged[end], slot[u] = pool[at], end * stays
+        end = np.uint32(end + stays)
+    link = left.last_link[v]
+    while link != NOWHERE:
+        via = np.uint32(left.links[link] >> 32)
+        to_via = bags.entries[link] & ~NODE
+        for at in range(bags.starts[via], np.uint32(bags.starts[via + 1] - 1)):
+            u = np.uint32(bags.entries[at])
+            is_new = (slot[u] == 0) & (rank[u] == NOWHERE) & (u != v)
+            merged[end] = _FAR
+            place = end if is_new else slot[u]
+            merged[place], slot[u] = min(merged[place], bags.entries[at] + to_via), place
+            end = np.uint32(end + is_new)
+        link = np.uint32(left.links[link])
+    degree = np.int64(end) - 1
+    if degree > left.room[v]:
+        left.first[v], left.room[v] = used, degree + degree // 2
+        used += left.room[v]
+    kept = pool[left.first[v] :]
+    for at in range(degree):
+        kept[at] = merged[at + 1]
+        slot[np.uint32(kept[at])] = 0
+    left.size[v] = left.least_degree[v] = degree
+    left.last_link[v] = NOWHERE
+    return used
+
+
+@step
+def _remove(v: int, rank: int, bags: Bags, left: Remaining) -> None:
+    degree, entry = np.int64(left.size[v]), bags.starts[rank]
+    for at in range(left.first[v], np.uint32(left.first[v] + degree)):
+        u = np.uint32(left.pool[at])
+        bags.entries[entry] = left.pool[at]
+        left.links[entry] = rank << 32 | np.int64(left.last_link[u])
+        left.last_link[u] = entry
+        left.least_degree[u] = max(np.int64(left.least_degree[u]), degree) - 1
+        entry = np.uint32(entry + 1)
+    bags.entries[entry] = v
+    bags.rank[v], bags.starts[rank + 1] = rank, entry + 1

@@ -1,0 +1,83 @@
+"""The exact mean path length.
+
+Separators take nearly linear time on graphs that come apart easily, as most visibility graphs
+do. They get as much work as a search of the whole graph would cost; where that is not enough,
+and on small graphs, the search takes over.
+"""
+
+import numpy as np
+
+from tsvista._base.arrays import Array, Floats, Ints, frozen
+from tsvista._base.compile import kernel
+from tsvista._base.work import run_stoppable
+from tsvista.graphs.graph import Graph
+from tsvista.graphs.multilayer import MultilayerGraph
+from tsvista.graphs.neighbours import Neighbours
+from tsvista.measures.accepted import plain_graph
+from tsvista.measures.distances import elimination, search, separators
+from tsvista.measures.distances.elimination import Bags, Remaining, eliminate
+from tsvista.measures.distances.search import sum_by_search
+from tsvista.measures.distances.separators import MAX_BAG, Tree, Walk, sum_distances
+
+_MOST_NODES_TO_SEARCH = 128
+_ENTRIES_PER_NODE = (12, 64)
+_MOST_EXTRA_ENTRIES = 10_000_000
+
+
+def mean_path_length(graph: Graph | MultilayerGraph) -> float:
+    """The exact mean number of edges between two connected nodes; NaN if no two are connected.
+
+    A multilayer graph is measured as one graph. Weighted and directed graphs are refused.
+
+    >>> import tsvista as tv
+    >>> tv.measures.mean_path_length(tv.hvg([1, 2, 3, 4, 5]))
+    2.0
+    """
+    neighbours = plain_graph(graph, "mean_path_length").neighbours(by_time=True)
+    return float(mean_path_lengths(neighbours)[0])
+
+
+def mean_path_lengths(graphs: Neighbours) -> Floats:
+    """The mean path length of each graph of a batch."""
+    n_nodes = graphs.starts.shape[1] - 1
+    sums = np.full((len(graphs.starts), 2), -1.0)
+    brief = n_nodes * len(graphs.targets) < 2**31
+    if n_nodes > _MOST_NODES_TO_SEARCH:
+        n_targets = int((graphs.starts[:, -1] - graphs.starts[:, 0]).max())
+        budget = n_nodes * n_targets // 8 + 200 * n_nodes
+        least, most = (per_node * n_nodes for per_node in _ENTRIES_PER_NODE)
+        for n_entries in (least, min(most, least + _MOST_EXTRA_ENTRIES)):
+            if n_targets <= 2 * n_entries and (sums[:, 1] < 0).any():
+                _try_separators(graphs, n_entries, budget, sums, brief)
+    left = frozen(np.flatnonzero(sums[:, 1] < 0))
+    if len(left):
+        run_stoppable(sum_by_search, *graphs, left, search.workspace(n_nodes), sums, brief=brief)
+    with np.errstate(invalid="ignore"):
+        return sums[:, 0] / sums[:, 1]
+
+
+def _try_separators(
+    graphs: Neighbours, n_entries: int, budget: int, sums: Floats, brief: bool
+) -> None:
+    n_nodes, left = graphs.starts.shape[1] - 1, frozen(np.flatnonzero(sums[:, 1] < 0))
+    space = (*elimination.workspace(n_nodes, n_entries), *separators.workspace(n_nodes, n_entries))
+    run_stoppable(_sum_by_separators, *graphs, left, *space, budget, sums, brief=brief)
+
+
+@kernel
+def _sum_by_separators(
+    starts: Array,
+    targets: Array,
+    graphs: Ints,
+    bags: Bags,
+    left: Remaining,
+    tree: Tree,
+    walk: Walk,
+    budget: int,
+    sums: Floats,
+    stop: Array,
+) -> None:
+    for graph in graphs:
+        width = eliminate(starts[graph], targets, bags, left, budget, stop)
+        if 0 < width <= MAX_BAG:
+            sums[graph, 0], sums[graph, 1] = sum_distances(bags, width, tree, walk, budget, stop)
