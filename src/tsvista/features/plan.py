@@ -1,0 +1,150 @@
+"""What a set of options means for given channels: the pairs, and the columns in their order."""
+
+import warnings
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from tsvista._base import cleaning
+from tsvista._base.arrays import Floats, Ints
+from tsvista._base.checks import check_choice, check_count
+from tsvista._base.seeds import as_seed
+from tsvista._base.series import Series
+from tsvista.features import sets, surrogates
+from tsvista.features.options import FeatureOptions
+from tsvista.graphs.scaling import SCALES
+
+MAX_PAIRS = 1_000_000
+MAX_CELLS = 2**31
+_MANY_PAIRS = 100
+_MANY_PAIR_STEPS = 10_000_000
+
+
+def resolved(options: FeatureOptions) -> FeatureOptions:
+    """Check the options, and draw the one seed that every case will start from."""
+    check_choice("scale", options.scale, SCALES)
+    check_choice("missing", options.missing, cleaning.MISSING)
+    check_choice("transform", options.transform, cleaning.TRANSFORMS)
+    check_choice("surrogates", options.surrogates, (None, *surrogates.METHODS))
+    if check_count("n_surrogates", options.n_surrogates, 2) > surrogates.MAX_COPIES:
+        raise ValueError(f"n_surrogates exceeds the limit of {surrogates.MAX_COPIES:,}")
+    checked = replace(options, rng=as_seed(options.rng))
+    if options.scale != "minmax" and not sets.load(checked).scales_pairs:
+        raise ValueError(f"the feature set {options.feature_set!r} has no choice of scale")
+    if not options.amplitude and options.feature_set != "profile":
+        raise ValueError("only the feature set 'profile' sees amplitude, or can leave it out")
+    return checked
+
+
+def min_length(options: FeatureOptions) -> int:
+    """The fewest time steps that a cleaned series may have."""
+    return sets.load(options).min_length
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """Resolved options, applied to these channels."""
+
+    options: FeatureOptions
+    channels: tuple[str, ...]
+
+    @cached_property
+    def feature_set(self) -> sets.FeatureSet:
+        return sets.load(self.options)
+
+    @cached_property
+    def pairs(self) -> Ints:
+        """(pairs, 2) positions of channels."""
+        chosen = (
+            self.feature_set.default_pairs if self.options.pairs is None else self.options.pairs
+        )
+        count = len(self.channels)
+        if not isinstance(chosen, str):
+            return self._listed_pairs(chosen)
+        check_choice("pairs", chosen, ("all", "ring", "none"))
+        if chosen == "none" or not self.feature_set.pair_columns:
+            return np.empty((0, 2), np.int64)
+        if chosen == "ring" and count > 3:
+            return np.column_stack([np.arange(count), np.roll(np.arange(count), -1)])
+        if count * (count - 1) // 2 > MAX_PAIRS:
+            raise ValueError(
+                f"{count:,} channels make {count * (count - 1) // 2:,} pairs, over the limit of "
+                f"{MAX_PAIRS:,}. Time must be the last axis of an array; if it is, choose pairs"
+            )
+        return np.argwhere(np.arange(count)[:, np.newaxis] < np.arange(count))
+
+    @cached_property
+    def features(self) -> list[str]:
+        """The name of each feature."""
+        names = [f"{c}__{name}" for c in self.channels for name in self.feature_set.channel_columns]
+        if self.options.pool:
+            names += [f"pairs__{name}" for name in self._pooled_columns]
+        else:
+            for a, b in self.pairs.tolist():
+                pair = {"a": self.channels[a], "b": self.channels[b]}
+                names += [template.format_map(pair) for template in self.feature_set.pair_columns]
+        if len(set(names)) < len(names):
+            twice = Counter(names).most_common(1)[0][0]
+            raise ValueError(f"two columns would be named {twice!r}; rename a channel")
+        return names
+
+    @cached_property
+    def columns(self) -> list[str]:
+        """The features, each followed by its test where there are surrogates."""
+        if self.options.surrogates is None:
+            return self.features
+        suffixes = ["", *(f"__{name}" for name in surrogates.STATISTICS)]
+        return [name + suffix for name in self.features for suffix in suffixes]
+
+    def assemble(self, of_channels: Floats, of_pairs: Floats) -> Floats:
+        """Rows of features, from (cases, channels, columns) and (cases, pairs, columns)."""
+        n_cases = len(of_channels)
+        if self.options.pool and len(self.pairs):
+            means = of_pairs.cumsum(axis=1)[:, -1] / len(self.pairs)
+            of_pairs = np.column_stack(
+                [means[:, at].mean(axis=1) for at in self._pooled_columns.values()]
+            )
+        return np.hstack([of_channels.reshape(n_cases, -1), of_pairs.reshape(n_cases, -1)])
+
+    def announce(self, n_cases: int, n_steps: int, *, in_memory: bool = True) -> None:
+        """Say how large a very large job is, or refuse a table that cannot be held."""
+        if in_memory and n_cases * len(self.columns) > MAX_CELLS:
+            raise ValueError(
+                f"{n_cases:,} rows of {len(self.columns):,} columns exceed the limit of "
+                f"{MAX_CELLS:,} values in memory; choose or pool the pairs"
+            )
+        copies = 1 + self.options.n_surrogates * (self.options.surrogates is not None)
+        if (
+            len(self.pairs) >= _MANY_PAIRS
+            and len(self.pairs) * n_steps * copies >= _MANY_PAIR_STEPS
+        ):
+            warnings.warn(
+                f"a large job: {n_cases:,} row(s) of {len(self.columns):,} columns, each from "
+                f"{len(self.pairs):,} pairs of channels; choosing fewer pairs makes it faster",
+                stacklevel=3,
+            )
+
+    @cached_property
+    def _pooled_columns(self) -> dict[str, list[int]]:
+        """Columns by feature; one that has a column for each direction pools both."""
+        columns: dict[str, list[int]] = {}
+        for at, template in enumerate(self.feature_set.pair_columns if len(self.pairs) else ()):
+            columns.setdefault(template.split("__", 2)[2], []).append(at)
+        return columns
+
+    def _listed_pairs(self, chosen: object) -> Ints:
+        if not self.feature_set.pair_columns:
+            raise ValueError(f"the feature set {self.options.feature_set!r} has no pair features")
+        finder = Series(np.empty((len(self.channels), 0)), self.channels, ())
+        found: dict[frozenset[int], list[int]] = {}
+        for pair in chosen:  # type: ignore[attr-defined]
+            is_pair = isinstance(pair, tuple | list | np.ndarray) and len(pair) == 2
+            positions = [finder.position(channel) for channel in pair] if is_pair else []
+            if len(set(positions)) != 2:
+                raise ValueError(
+                    f"a pair is two different channels, such as ('a', 'b'), not {pair!r}"
+                )
+            found.setdefault(frozenset(positions), positions)
+        return np.array(list(found.values()), np.int64).reshape(-1, 2)
