@@ -55,6 +55,10 @@ class Series:
             self.index,
         )
 
+    def copy(self) -> "Series":
+        """The series with values of its own, which later changes to the input cannot reach."""
+        return Series(frozen(self.values.copy()), self.channels, self.origins, self.index)
+
     def at(self, steps: slice | Array) -> "Series":
         """The series at these time steps alone."""
         return replace(self, values=frozen(self.values[:, steps]), index=self.labels[steps])
@@ -75,7 +79,20 @@ def as_series(
 
 
 def as_channel(data: Any, *, missing: Missing = "error", min_length: int = 1) -> Series:
-    """Check a series that must have exactly one channel."""
+    """Check a series that must have exactly one channel. The result shares no memory with it."""
+    series = channel_with_gaps(data)
+    if missing == "error" and series.length >= min_length and _all_finite(series.values):
+        return series
+    return cleaned(series, missing=missing, min_length=min_length)
+
+
+def channel_with_gaps(data: Any) -> Series:
+    """Check the form of one channel, and copy it with its missing values in place."""
+    bare = type(data) is np.ndarray and data.ndim == 1 and 0 < len(data) <= MAX_LENGTH
+    if bare and data.dtype == np.float64:  # the general way costs more than a small graph
+        values = data[np.newaxis].copy()
+        values.setflags(write=False)
+        return Series(values, ("ch0",), (0,))
     if isinstance(data, np.ndarray) and data.shape[1:] == (1,):
         data = data[:, 0]
     series = with_gaps(data, time_axis=-1)
@@ -84,7 +101,7 @@ def as_channel(data: Any, *, missing: Missing = "error", min_length: int = 1) ->
             f"expected one channel, but got {len(series.channels)} ({listed(series.channels)}); "
             "pick one, or use tsvista.mhvg for several"
         )
-    return cleaned(series, missing=missing, min_length=min_length)
+    return series.copy()
 
 
 def with_gaps(data: Any, *, time_axis: int | None = None, case: Any = None) -> Series:
@@ -130,7 +147,7 @@ def cleaned(
     check_choice("missing", missing, cleaning.MISSING)
     check_choice("transform", transform, cleaning.TRANSFORMS)
     where, length = _in_case(case), series.length
-    if not np.isfinite(series.values).all():
+    if not _all_finite(series.values):
         series = _without_gaps(series, missing, where)
     if transform is not None:
         series = _transformed(series, transform, where)
@@ -151,6 +168,10 @@ def default_names(count: int) -> list[str]:
 def listed(names: Sequence[Any], most: int = 8) -> str:
     """Names for a message, cut short if there are many."""
     return ", ".join(map(repr, names[:most])) + (", ..." if len(names) > most else "")
+
+
+def _all_finite(values: Floats) -> bool:
+    return np.count_nonzero(np.isfinite(values)) == values.size
 
 
 def _in_case(case: Any) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,6 +10,7 @@ import numpy as np
 
 from tsvista._base.arrays import Floats, Ints, frozen
 from tsvista._base.series import Series
+from tsvista.graphs.exports import Exports
 from tsvista.graphs.neighbours import EdgeLists, Neighbours, Part, link
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Graph:
+class Graph(Exports):
     """An immutable graph. Step t of the series' channel l is node `l * series.length + t`.
 
     >>> import tsvista as tv
@@ -31,11 +32,19 @@ class Graph:
     """(E, 2) int32, with i < j when undirected. Their order is repeatable but unspecified."""
     series: Series
     kind: str
+    """Such as "hvg", "penetrable nvg", "bounded hvg", "inter", "mhvg" or "quantile"."""
     weights: Floats | None = None
     directed: bool = False
+    times: Floats | None = None
+    """The times that the graph was built at, with dates as seconds from the first; or None."""
 
     def __repr__(self) -> str:
-        return f"<Graph {self.kind}: {self.n_nodes:,} nodes, {self.n_edges:,} edges>"
+        traits = ", directed" * self.directed + ", weighted" * (self.weights is not None)
+        return f"<Graph {self.kind}: {self.n_nodes:,} nodes, {self.n_edges:,} edges{traits}>"
+
+    @property
+    def whole(self) -> Graph:
+        return self
 
     @property
     def n_edges(self) -> int:
@@ -60,11 +69,26 @@ class Graph:
         return frozen(self.in_degrees + self.out_degrees)
 
     def plain(self) -> Graph:
-        """The same edges without weights or direction."""
-        return Graph(self.n_nodes, frozen(np.sort(self.edges, axis=1)), self.series, self.kind)
+        """The same edges without weights or direction, and so without loops or repeats.
+
+        >>> import tsvista as tv
+        >>> tv.hvg([1, 2], directed="top_to_bottom", weight="slope").plain().edges.tolist()
+        [[0, 1]]
+        """
+        edges = self.edges
+        if self.directed:
+            edges = np.column_stack([np.minimum(*edges.T), np.maximum(*edges.T)])
+            if self.kind == "quantile":
+                edges = np.unique(edges[edges[:, 0] < edges[:, 1]], axis=0)
+        return replace(self, edges=frozen(edges), weights=None, directed=False)
 
     def adjacency(self) -> csr_array:
-        """The sparse adjacency matrix: weights if there are any, symmetric if undirected."""
+        """The sparse adjacency matrix: weights if there are any, symmetric if undirected.
+
+        >>> import tsvista as tv
+        >>> tv.hvg([1, 2]).adjacency().toarray().tolist()
+        [[0, 1], [1, 0]]
+        """
         from scipy.sparse import csr_array
 
         ends = self.edges

@@ -35,6 +35,7 @@ def grown_edges(
     headroom: int,
     reason: str,
     fewest: Callable[[], int] = lambda: 0,
+    columns: int = 2,
 ) -> Ints:
     """Call `add_edges(*arguments, edges, done, pause, stop)` until it has added every edge.
 
@@ -42,26 +43,26 @@ def grown_edges(
     edges have passed `pause`, by at most `headroom`. `fewest` bounds the final count from below.
     """
     room, count, done = min(expected, MAX_EDGES), 0, np.zeros(2, np.int64)
-    edges = allocate_edges(room + headroom, reason)
+    edges = allocate_edges(room + headroom, reason, columns)
     while True:
         pause = min(room, count + _EDGES_PER_CALL)
         run_stoppable(add_edges, *arguments, edges, done, pause, brief=True)
         count = int(done[1])
         if count <= pause:
-            edges.resize((count, 2), refcheck=False)
+            edges.resize((count, columns), refcheck=False)
             return frozen(edges)
         if count > room:
             check_edge_count(max(count, fewest()), reason)
             room = _GROWTH * count if 2 * _GROWTH * count < MAX_EDGES else MAX_EDGES
-            larger = allocate_edges(room + headroom, reason)
+            larger = allocate_edges(room + headroom, reason, columns)
             larger[:count] = edges[:count]
             edges = larger
 
 
-def allocate_edges(n_edges: int, reason: str) -> Ints:
+def allocate_edges(n_edges: int, reason: str, columns: int = 2) -> Ints:
     """An empty list of edges. Pages that are never written take no memory."""
     try:
-        return np.empty((n_edges, 2), np.int32)
+        return np.empty((n_edges, columns), np.int32)
     except MemoryError:
         raise TooManyEdgesError(
             f"there is no memory for {n_edges:,} edges (the limit is {MAX_EDGES:,}): {reason}"

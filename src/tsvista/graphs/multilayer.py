@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
+from math import comb
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -14,7 +15,9 @@ from tsvista._base.arrays import Floats, Ints, frozen
 from tsvista._base.checks import check_choice
 from tsvista._base.cleaning import Missing
 from tsvista._base.series import Series, as_series
+from tsvista.graphs.exports import Exports
 from tsvista.graphs.graph import Graph
+from tsvista.graphs.growing import check_edge_count
 from tsvista.graphs.horizontal import cross_horizontal_edges, horizontal_edges
 from tsvista.graphs.natural import cross_natural_edges, natural_edges
 from tsvista.graphs.neighbours import EdgeLists
@@ -40,7 +43,7 @@ NATURAL = Visibility("nvg", natural_edges, cross_natural_edges)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class MultilayerGraph:
+class MultilayerGraph(Exports):
     """A layer for each channel, with cross edges. Layers are named or given by position.
 
     Subgraphs are built when asked for, so many channels cost only the pairs that are used.
@@ -57,7 +60,11 @@ class MultilayerGraph:
 
     def __repr__(self) -> str:
         size = f"{len(self.layers)} layers of {self.series.length:,} nodes"
-        return f"<MultilayerGraph m{self.visibility.name}: {size}>"
+        return f"<MultilayerGraph {self.kind}: {size}>"
+
+    @property
+    def kind(self) -> str:
+        return f"m{self.visibility.name}"
 
     @property
     def layers(self) -> tuple[str, ...]:
@@ -78,7 +85,7 @@ class MultilayerGraph:
     @cached_property
     def whole(self) -> Graph:
         """All layers and all cross edges as one graph. Step t of layer l is node l * T + t."""
-        return self._subgraph(range(len(self.layers)), f"m{self.visibility.name}")
+        return self._subgraph(range(len(self.layers)), self.kind)
 
     def supra_adjacency(self) -> csr_array:
         """The sparse adjacency matrix of `whole`: a block for each pair of layers."""
@@ -109,14 +116,20 @@ class MultilayerGraph:
             raise ValueError(f"a pair needs two layers, but both are {self.layers[positions[0]]!r}")
         series = self.series.pick(positions)
         length, parts = series.length, []
+        pairs = comb(len(positions), 2) * cross
+        crowded = f"its {len(positions):,} layers make {pairs:,} pairs. Use one pair at a time"
+        check_edge_count(pairs * length, crowded)
         if own:
             edges, starts = self.visibility.layer_edges(series.values)
             parts += [part + at * length for at, part in enumerate(np.split(edges, starts[1:-1]))]
         if cross:
+            count = sum(map(len, parts))
             for a, b in combinations(range(len(positions)), 2):
                 pair = np.array([[positions[a], positions[b]]])
                 shift = np.array([a * length, (b - 1) * length], np.int32)
                 parts.append(self.visibility.cross_edges(self.scaled, pair).edges + shift)
+                count += len(parts[-1])
+                check_edge_count(count, crowded)
         return Graph(series.values.size, frozen(np.concatenate(parts)), series, kind)
 
 
@@ -158,6 +171,7 @@ def mnvg(
 
 
 def _multilayer(checked: Series, scale: Scale, visibility: Visibility) -> MultilayerGraph:
+    checked = checked.copy()  # subgraphs are built later, when the caller's array may have changed
     if scale == "minmax" and len(checked.channels) > 1:
         constant = np.flatnonzero(checked.values.min(axis=1) == checked.values.max(axis=1))
         warn_of_constant([f"channel {checked.channels[at]!r}" for at in constant])
@@ -166,7 +180,7 @@ def _multilayer(checked: Series, scale: Scale, visibility: Visibility) -> Multil
 
 
 def as_graph(graph: Graph | MultilayerGraph) -> Graph:
-    """A graph as it is, or a multilayer graph as the one graph of all its layers."""
+    """A graph as it is, or a multilayer or multiplex graph as the one graph of all its layers."""
     if isinstance(graph, MultilayerGraph):
         return graph.whole
     if not isinstance(graph, Graph):

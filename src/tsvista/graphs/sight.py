@@ -17,7 +17,7 @@ _EPS = 2.0**-52
 _LARGEST_WHOLE = 2.0**53
 _LARGEST_DECIMAL = 1e15  # every decimal of 15 digits has a double of its own
 _LARGEST_UNIT = 1e22  # the largest power of ten that a double holds exactly
-_NO_TIMES = frozen(np.empty(0))
+NO_TIMES = frozen(np.empty(0))
 
 
 class Doubt(NamedTuple):
@@ -44,7 +44,7 @@ class Terrain(NamedTuple):
 def terrain_of(rows: Floats, times: Floats | None = None) -> Terrain:
     """Prepare rows of values, at rising times or else at each step."""
     terrain = Terrain(np.empty(rows.shape), np.empty(rows.shape[1]), np.empty((len(rows), 5)))
-    _prepare_rows(frozen(rows), _NO_TIMES if times is None else frozen(times), *terrain)
+    _prepare_rows(frozen(rows), NO_TIMES if times is None else frozen(times), *terrain)
     return terrain
 
 
@@ -54,7 +54,7 @@ def pair_terrain(rows: Scaled, pairs: Ints) -> tuple[Floats, Terrain]:
     terrain = Terrain(np.empty(values.shape), np.empty(values.shape[2]), np.empty((len(pairs), 5)))
     both, times, doubts = terrain
     joined = (len(pairs), 2 * len(times))
-    _prepare_rows(frozen(values.reshape(joined)), _NO_TIMES, both.reshape(joined), times, doubts)
+    _prepare_rows(frozen(values.reshape(joined)), NO_TIMES, both.reshape(joined), times, doubts)
     share, floor = rows.errors[pairs].max(axis=1).T
     rounded = share > 0  # by min-max scaling, which knows its own errors
     both[rounded] = values[rounded]
@@ -130,7 +130,7 @@ def _prepare_rows(
 @step
 def _prepare(values: Floats, out: Floats) -> tuple[float, float, float]:
     """Change to a safe unit. Return the span in it, and the cap and floor of the errors."""
-    shift = _make_whole(values, out)
+    shift = make_whole(values, out)
     low, high, smallest_step = _extent(values)
     if shift and np.rint(high * shift) - np.rint(low * shift) < _LARGEST_WHOLE:
         return np.rint(high * shift) - np.rint(low * shift), 0.0, 0.0
@@ -154,7 +154,7 @@ def _extent(values: Floats) -> tuple[float, float, float]:
 
 
 @step
-def _make_whole(values: Floats, whole: Floats) -> float:
+def make_whole(values: Floats, whole: Floats) -> float:
     """Return the power of ten that makes all values whole, or 0 if they are no short decimals."""
     unit, start = 1.0, 0
     while start < len(values):

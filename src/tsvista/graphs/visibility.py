@@ -2,18 +2,109 @@
 
 from typing import Any
 
+from tsvista._base.arrays import Floats, Ints
+from tsvista._base.checks import check_count
 from tsvista._base.cleaning import Missing
-from tsvista._base.series import as_channel
+from tsvista._base.series import Series, as_channel
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.horizontal import horizontal_edges
+from tsvista.graphs.natural import earlier_neighbours
+from tsvista.graphs.options import Direction, Weight
+from tsvista.graphs.penetrable import penetrable_horizontal_edges, penetrable_natural_edges
+from tsvista.graphs.sight import terrain_of
+from tsvista.graphs.times import timed_channel
+from tsvista.graphs.weights import check_weighing, weighed
 
 
-def hvg(y: Any, *, missing: Missing = "error") -> Graph:
+def hvg(
+    y: Any,
+    times: Any = None,
+    directed: Direction = None,
+    weight: Weight = None,
+    penetrable: int = 0,
+    *,
+    min_weight: float | None = None,
+    max_weight: float | None = None,
+    missing: Missing = "error",
+) -> Graph:
     """The horizontal visibility graph: two steps are joined when all between lie below both.
+
+    The options are those of `nvg`. Times change only the weights, which are measured between
+    the two points themselves and not along the horizontal line.
 
     >>> import tsvista as tv
     >>> sorted(tv.hvg([3, 1, 1, 3]).edges.tolist())
     [[0, 1], [0, 3], [1, 2], [2, 3]]
     """
-    series = as_channel(y, missing=missing)
-    return Graph(series.length, horizontal_edges(series.values).edges, series, "hvg")
+    return _graph("hvg", y, times, directed, weight, penetrable, min_weight, max_weight, missing)
+
+
+def nvg(
+    y: Any,
+    times: Any = None,
+    directed: Direction = None,
+    weight: Weight = None,
+    penetrable: int = 0,
+    *,
+    min_weight: float | None = None,
+    max_weight: float | None = None,
+    missing: Missing = "error",
+) -> Graph:
+    """The natural visibility graph: two steps are joined when all between lie below their line.
+
+    A point on the line blocks. Numbers count as they were typed, in any unit.
+
+    - `times`: a rising number, date or duration for each value. Dates are measured in seconds.
+      Without them, time counts steps.
+    - `directed`: `"left_to_right"`, or `"top_to_bottom"` (earlier to later on equal heights).
+    - `weight`: `"distance"`, `"sq_distance"`, `"v_distance"`, `"h_distance"`, `"slope"`,
+      `"angle"`, the last four also with `abs_` in front, or `"num_penetrations"`.
+    - `penetrable`: how many points may block an edge.
+    - `min_weight`, `max_weight`: keep only the edges whose weight lies strictly between them.
+    - `missing`: `"error"`, or `"drop"` or `"interpolate"` the gaps.
+
+    >>> import tsvista as tv
+    >>> tv.nvg([0.1, 0.2, 0.3, 0.4]).edges.tolist()
+    [[0, 1], [1, 2], [2, 3]]
+    >>> g = tv.nvg([3, 1, 2], times=[0, 4, 5], weight="slope")
+    >>> g.edges.tolist(), g.weights.tolist()
+    ([[0, 1], [1, 2], [0, 2]], [-0.5, 1.0, -0.2])
+    """
+    return _graph("nvg", y, times, directed, weight, penetrable, min_weight, max_weight, missing)
+
+
+def _graph(
+    kind: str,
+    y: Any,
+    times: Any,
+    directed: Direction,
+    weight: Weight,
+    penetrable: int,
+    low: float | None,
+    high: float | None,
+    missing: Missing,
+) -> Graph:
+    bounded = low is not None or high is not None
+    weighing = None
+    if bounded or directed is not None or weight is not None:
+        weighing = check_weighing(directed, weight, low, high)
+    limit = check_count("penetrable", penetrable, 0) if penetrable != 0 else 0
+    if times is None:
+        series = as_channel(y, missing=missing)
+    else:
+        series, times = timed_channel(y, times, missing)
+    edges, weights = _edges(kind, series, times, limit), None
+    if limit or weight is not None or directed == "top_to_bottom":
+        weighing = weighing or check_weighing(None, None, None, None)
+        edges, weights = weighed(edges, series.values[0], times, weighing)
+    kind = "bounded " * bounded + "penetrable " * (limit > 0) + kind
+    return Graph(series.length, edges, series, kind, weights, directed is not None, times)
+
+
+def _edges(kind: str, series: Series, times: Floats | None, limit: int) -> Ints:
+    if kind == "nvg":
+        terrain = terrain_of(series.values, times)
+        return penetrable_natural_edges(terrain, limit) if limit else earlier_neighbours(terrain)[0]
+    if limit:
+        return penetrable_horizontal_edges(series.values[0], limit)
+    return horizontal_edges(series.values).edges

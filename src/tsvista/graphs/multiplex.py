@@ -1,0 +1,58 @@
+"""Multiplex visibility graphs: a layer for each channel, joined step by step."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from tsvista._base.arrays import Ints, frozen
+from tsvista._base.checks import check_choice
+from tsvista._base.cleaning import Missing
+from tsvista._base.series import as_series
+from tsvista.graphs.multilayer import HORIZONTAL, NATURAL, MultilayerGraph
+from tsvista.graphs.neighbours import EdgeLists
+from tsvista.graphs.scaling import Scaled, scaled
+
+_RULES = {rule.name: rule for rule in (HORIZONTAL, NATURAL)}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Multiplex(MultilayerGraph):
+    """A multilayer graph whose only cross edges join each step to itself in every other layer.
+
+    >>> import tsvista as tv
+    >>> tv.multiplex([[3, 1, 2], [2, 1, 3]]).inter(0, 1).edges.tolist()
+    [[0, 3], [1, 4], [2, 5]]
+    """
+
+    @property
+    def kind(self) -> str:
+        return f"multiplex {self.visibility.name}"
+
+
+def multiplex(
+    series: Any,
+    kind: Literal["hvg", "nvg"] = "hvg",
+    *,
+    time_axis: int | None = None,
+    missing: Missing = "error",
+) -> Multiplex:
+    """The multiplex visibility graph of Lacasa, Nicosia and Latora, with layers of this `kind`.
+
+    Channels are never compared in height, so nothing is scaled.
+
+    >>> import tsvista as tv
+    >>> tv.multiplex({"x": [3, 1, 2, 4], "y": [1, 0, 3, 2]}, kind="nvg")
+    <MultilayerGraph multiplex nvg: 2 layers of 4 nodes>
+    """
+    check_choice("kind", kind, _RULES)
+    checked = as_series(series, time_axis=time_axis, missing=missing).copy()
+    rule = _RULES[kind]._replace(cross_edges=_same_step_edges)
+    return Multiplex(checked, scaled(checked.values, None), rule)
+
+
+def _same_step_edges(rows: Scaled, pairs: Ints) -> EdgeLists:
+    length = rows.values.shape[1]
+    edges = np.arange(2 * length, dtype=np.int32).reshape(2, length).T
+    starts = length * np.arange(len(pairs) + 1)
+    return EdgeLists(frozen(np.tile(edges, (len(pairs), 1))), frozen(starts))

@@ -1,0 +1,63 @@
+"""The quantile graph: the transitions between a channel's quantile bins."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tsvista._base.arrays import Ints, frozen
+from tsvista._base.bins import bin_edges, binned, check_bins, transition_counts, transition_matrix
+from tsvista._base.cleaning import Missing
+from tsvista._base.series import as_channel
+from tsvista.graphs.graph import Graph
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class QuantileGraph(Graph):
+    """A graph whose nodes are bins of values, from the lowest up.
+
+    >>> import tsvista as tv
+    >>> tv.quantile_graph([1, 2, 8, 9, 1], n_bins=2).bins.tolist()
+    [0, 0, 1, 1, 0]
+    """
+
+    bins: Ints = field(kw_only=True)
+    """The node that each time step falls in."""
+
+    def node_table(self) -> DataFrame:
+        """A row for each bin: its layer, the `count` of its values, and their `low` and `high`.
+
+        >>> import tsvista as tv
+        >>> tv.quantile_graph([1, 2, 8, 9, 1], n_bins=2).node_table()["high"].tolist()
+        [2.0, 9.0]
+        """
+        import pandas as pd
+
+        by_bin = pd.Series(self.series.values[0] + self.series.origins[0]).groupby(self.bins)
+        nodes = pd.DataFrame(
+            {"layer": self.series.channels[0], "count": np.bincount(self.bins, None, self.n_nodes)}
+        )
+        return nodes.assign(low=by_bin.min(), high=by_bin.max()).rename_axis("node")
+
+
+def quantile_graph(y: Any, n_bins: int = 8, *, missing: Missing = "error") -> QuantileGraph:
+    """The directed graph whose weight from bin p to bin q is the share of p's steps that go to q.
+
+    This is the transition matrix of `tsvista.mtf`. Staying in a bin is a loop, and a bin that
+    ties leave empty is a node without edges.
+
+    >>> import tsvista as tv
+    >>> tv.quantile_graph([1, 2, 8, 9, 1], n_bins=2).adjacency().toarray().tolist()
+    [[0.5, 0.5], [0.5, 0.5]]
+    """
+    n_bins = check_bins(n_bins)
+    series = as_channel(y, missing=missing)
+    bins = binned(series.values, bin_edges(series.values, n_bins))
+    shares = transition_matrix(transition_counts(bins, n_bins))[0]
+    edges, weights = frozen(np.argwhere(shares), np.int32), frozen(shares[shares > 0])
+    return QuantileGraph(n_bins, edges, series, "quantile", weights, True, bins=frozen(bins[0]))
