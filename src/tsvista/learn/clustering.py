@@ -9,6 +9,7 @@ import pandas as pd
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.checks import check_count
+from tsvista._base.seeds import as_seed
 from tsvista._base.work import map_in_order
 from tsvista.learn.columns import Selection, as_table, feature_columns, labels_for
 from tsvista.learn.components import min_max, principal_components
@@ -151,7 +152,7 @@ def cluster(
     scaled, varies = min_max(values)
     candidates = _candidates(n_clusters, scaled)
     scores, loadings, shares = principal_components(scaled)
-    k_means, seed = KMeans(scores), int(np.random.default_rng(rng).integers(2**63))
+    k_means, seed = KMeans(scores), as_seed(rng)
 
     def partition(k: int) -> tuple[Ints, float]:
         labels, inertia = k_means.partition(k, n_starts, np.random.default_rng([seed, k]))

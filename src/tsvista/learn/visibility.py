@@ -1,0 +1,171 @@
+"""Visibility-graph features as a scikit-learn transformer."""
+
+from dataclasses import fields, replace
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from tsvista._base.arrays import Array, Floats
+from tsvista._base.cleaning import Missing, Transform
+from tsvista._base.collection import Collection, as_collection, matched
+from tsvista._base.frames import is_frame
+from tsvista._base.numbers import as_array
+from tsvista._base.series import default_names, listed
+from tsvista.features.options import FeatureOptions
+from tsvista.features.plan import Plan, min_length, resolved
+from tsvista.features.table import _rows
+from tsvista.graphs.scaling import Scale
+
+
+class VisibilityFeatures(TransformerMixin, BaseEstimator):
+    """Turn each series into a row of visibility-graph features, as `tsvista.feature_table` does.
+
+    X is (cases, time), as an array or a data frame; (cases, channels, time); or a list of series
+    of any lengths. Only 2-D input is held to the length seen in `fit`. Nothing but the channels
+    is learned, so no case can leak into another's features.
+
+    Parameters
+    ----------
+    feature_set, scale, missing, pairs, pool, amplitude, surrogates, n_surrogates, n_jobs
+        As for `tsvista.feature_vector`.
+    preprocess
+        That function's `transform`: None, "diff" or "log_return". A transformer cannot have a
+        parameter of that name.
+    random_state
+        That function's `rng`. One seed is drawn in `fit`, so `transform` is repeatable.
+
+    Attributes
+    ----------
+    channels_
+        The channels' names. Later cases are matched to them by name or, if unnamed, by position.
+
+    Examples
+    --------
+    >>> import tsvista as tv
+    >>> features = tv.VisibilityFeatures().set_output(transform="pandas")
+    >>> features.fit_transform([[1, 2, 3, 4], [3, 1, 2]]).iloc[:, :2].round(2)
+       ch0__mean_degree  ch0__path_length
+    0               1.5              1.67
+    1               2.0              1.00
+    """
+
+    def __init__(
+        self,
+        feature_set: str = "mhvg",
+        *,
+        scale: Scale = "minmax",
+        missing: Missing = "error",
+        preprocess: Transform = None,
+        pairs: Any = None,
+        pool: bool = False,
+        amplitude: bool = True,
+        surrogates: str | None = None,
+        n_surrogates: int = 199,
+        random_state: Any = 0,
+        n_jobs: int | None = 1,
+    ) -> None:
+        self.feature_set = feature_set
+        self.scale = scale
+        self.missing = missing
+        self.preprocess = preprocess
+        self.pairs = pairs
+        self.pool = pool
+        self.amplitude = amplitude
+        self.surrogates = surrogates
+        self.n_surrogates = n_surrogates
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Check the options and the series, and note the channels."""
+        self._fit(X)
+        return self
+
+    def transform(self, X: Any) -> Floats:
+        """A row of features for each case."""
+        check_is_fitted(self, "channels_")
+        return self._features(self._collection(X, self._options, reset=False))
+
+    def fit_transform(self, X: Any, y: Any = None) -> Floats:
+        """`fit` and `transform`, checking the series once."""
+        return self._features(self._fit(X))
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """The columns' names. They come from the channels, so `input_features` is only checked."""
+        check_is_fitted(self, "channels_")
+        if input_features is not None:
+            names = getattr(self, "feature_names_in_", input_features)
+            if not np.array_equal(names, input_features):
+                raise ValueError("input_features is not equal to feature_names_in_")
+            if len(names) != getattr(self, "n_features_in_", len(names)):
+                raise ValueError(
+                    f"input_features should have length equal to the {self.n_features_in_} "
+                    f"time steps seen in fit, not {len(names)}"
+                )
+        return np.array(Plan(self._options, self.channels_).columns, dtype=object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.three_d_array = True
+        tags.input_tags.allow_nan = self.missing != "error"
+        return tags
+
+    def _fit(self, X: Any) -> Collection:
+        renamed = {"transform": "preprocess", "rng": "random_state"}
+        names = [field.name for field in fields(FeatureOptions)]
+        options = resolved(
+            FeatureOptions(**{name: getattr(self, renamed.get(name, name)) for name in names})
+        )
+        for stale in ("channels_", "n_features_in_", "feature_names_in_"):
+            vars(self).pop(stale, None)
+        collection = self._collection(X, options, reset=True)
+        _ = Plan(options, collection.channels).pairs  # refuses pairs that the channels lack
+        self._options, self.channels_ = options, collection.channels
+        return collection
+
+    def _collection(self, X: Any, options: FeatureOptions, *, reset: bool) -> Collection:
+        shortest = min_length(options)
+        if hasattr(X, "__array__") or is_frame(X):
+            cases = as_array(X)
+            if cases.ndim == 2 and (reset or hasattr(self, "n_features_in_")):
+                validate_data(self, X if is_frame(X) else cases, reset=reset, skip_check_array=True)
+            _check_shape(cases, shortest)
+            X = cases
+        return as_collection(
+            X, missing=options.missing, transform=options.transform, min_length=shortest
+        )
+
+    def _features(self, collection: Collection) -> Floats:
+        plan = Plan(self._options, self.channels_)
+        return _rows(_with_channels(collection, self.channels_), plan, self.n_jobs, False)
+
+
+def _check_shape(cases: Array, shortest: int) -> None:
+    """Refusals in the words that scikit-learn's users, and its checks, look for."""
+    if cases.ndim == 1 and cases.dtype != object:
+        raise ValueError("X is one series. Reshape your data to (cases, time), or pass [X]")
+    if cases.ndim == 2 and cases.shape[1] < shortest:
+        raise ValueError(
+            f"X has {cases.shape[1]} feature(s) (shape={cases.shape}) while a minimum of "
+            f"{shortest} is required: each row is a series, and each column a time step"
+        )
+
+
+def _with_channels(collection: Collection, channels: tuple[str, ...]) -> Collection:
+    """The cases with the fitted channels, in their order."""
+    given, cases = collection.channels, collection.cases
+    if given == channels:
+        return collection
+    unnamed = tuple(default_names(len(given)))
+    by_name = set(given) == set(channels) and given != unnamed
+    by_position = len(given) == len(channels) and (unnamed in (given, channels) or len(given) == 1)
+    if not by_name and not by_position:
+        raise ValueError(f"fit saw the channels {listed(channels)}, but X has {listed(given)}")
+    if isinstance(cases, list):
+        cases = [
+            matched(case, channels, None) if by_name else replace(case, channels=channels)
+            for case in cases
+        ]
+    return Collection(collection.names, channels, cases)
