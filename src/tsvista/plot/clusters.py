@@ -191,8 +191,10 @@ def _draw_arrows(ax: Axes, points: Floats, arrows: Floats, names: pd.Index) -> N
     tips = arrows / (abs(arrows) / reach).max()
     origins = np.zeros(len(tips))
     ax.quiver(origins, origins, *tips.T, color=style.INK, alpha=0.75, **style.ARROWS)
-    ax.update_datalim([*tips, *(tips * (1.7, 1.1))])
-    ax.autoscale_view()
+    texts = [style.plain(name, 34) for name in names]
+    _make_room(ax, points[:, 0], tips[:, 0], texts)
+    ax.update_datalim(tips * 1.1)
+    ax.autoscale_view(scalex=False)
     (low, high), inches = ax.get_ylim(), ax.bbox.height / ax.figure.dpi
     line = (high - low) * 1.35 * style.SMALL / 72 / inches
     for side, align in ((1, "left"), (-1, "right")):
@@ -201,9 +203,19 @@ def _draw_arrows(ax: Axes, points: Floats, arrows: Floats, names: pd.Index) -> N
         for at, y in zip(on_side, _moved_apart(tips[on_side, 1], line), strict=True):
             place = (tips[at, 0] + side * 0.06 * reach[0], y)
             ax.plot(*np.transpose([tips[at], place]), color=style.MUTED, linewidth=0.5)
-            name = ax.text(*place, style.plain(names[at], 34), ha=align, va="center", zorder=5)
+            name = ax.text(*place, texts[at], ha=align, va="center", zorder=5)
             name.set(fontsize=style.SMALL - 0.5, color=style.INK)
             name.set_bbox({"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.6})
+
+
+def _make_room(ax: Axes, points: Floats, tips: Floats, texts: list[str]) -> None:
+    """Widen the x axis for the names beyond the arrows' tips."""
+    inches = np.array(list(map(len, texts))) * 0.56 * style.SMALL / 72
+    shares = np.minimum(inches / (ax.bbox.width / ax.figure.dpi), 0.36) + 0.01
+    ends = np.concatenate([points, tips])
+    for _ in range(8):  # a wider axis makes the names wider too, by less each time
+        ends = np.concatenate([points, tips + np.where(tips >= 0, shares, -shares) * np.ptp(ends)])
+    ax.set_xlim(ends.min() - 0.03 * np.ptp(ends), ends.max() + 0.03 * np.ptp(ends))
 
 
 def _moved_apart(heights: Floats, gap: float) -> Floats:

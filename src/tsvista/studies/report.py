@@ -5,7 +5,7 @@ import io
 import json
 import re
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from html import unescape
 from importlib.resources import files
 from numbers import Integral, Real
@@ -15,11 +15,13 @@ from typing import Any
 import jinja2
 import matplotlib
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import tsvista
 from tsvista._base.files import PathLike, written_whole
 from tsvista.io.writing import write_table
+from tsvista.plot import style
 
 PAGE = "report.html"
 _OWN_FILES = re.compile(r'<meta name="tsvista-files" content="([^"]*)">')
@@ -111,6 +113,17 @@ class Report:
                 "width": round(figure.get_figwidth() * 104),
             }
         )
+
+    def plot(
+        self,
+        draw: Callable[[Axes], Any],
+        caption: str = "",
+        size: tuple[float, float] = style.USUAL,
+    ) -> None:
+        """Show what `draw` puts on new axes of `size` inches."""
+        figure = style.figure(size)
+        draw(figure.add_subplot())
+        self.figure(figure, caption)
 
     def html(self) -> str:
         environment = jinja2.Environment(

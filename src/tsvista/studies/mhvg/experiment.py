@@ -1,0 +1,82 @@
+"""The study's computations: simulate, extract the features, and cluster them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tsvista._base.arrays import Array, Floats
+from tsvista._base.seeds import as_seed
+from tsvista.features.table import feature_table
+from tsvista.learn.clustering import Clustering, cluster
+from tsvista.learn.columns import GROUPS
+from tsvista.learn.components import min_max
+from tsvista.simulate.benchmark import PROCESSES, mhvg_benchmark
+
+ALL = "all 21"
+REPETITIONS = 10
+"""The paper repeats each clustering this often."""
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """Clusterings are listed by repetition, under the name of their group of features."""
+
+    seed: int
+    cases: Floats
+    processes: Array
+    features: pd.DataFrame
+    rank_features: pd.DataFrame
+    clusterings: dict[str, list[Clustering]]
+    rank_clusterings: dict[str, list[Clustering]]
+    sweeps: list[Clustering]
+
+    def summary(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The scaled features' means and standard deviations, as (features, processes)."""
+        scaled = pd.DataFrame(min_max(self.features.to_numpy())[0], columns=self.features.columns)
+        by_process = scaled.groupby(self.processes, sort=False)
+        return by_process.mean().T, by_process.std().T
+
+
+def experiment(
+    instances: int, length: int, *, n_jobs: int | None = 1, rng: Any = 0, progress: bool = False
+) -> Results:
+    """Everything that the report shows, for this many series of each process."""
+    seed = as_seed(rng)
+    cases, processes = mhvg_benchmark(instances, length, seed)
+    features, rank_features = (
+        feature_table(cases, n_jobs=n_jobs, progress=progress, scale=scale)
+        for scale in ("minmax", "rank")
+    )
+    return Results(
+        seed,
+        cases,
+        processes,
+        features,
+        rank_features,
+        by_group(features, processes),
+        by_group(rank_features, processes),
+        [cluster(features, None, processes, rng=at, n_jobs=n_jobs) for at in range(REPETITIONS)],
+    )
+
+
+def by_group(features: pd.DataFrame, processes: Array) -> dict[str, list[Clustering]]:
+    """Table 5's clusterings: six clusters from each group of features, and from all."""
+    selections = {group: group for group in GROUPS} | {ALL: None}
+    return {
+        name: [
+            cluster(features, len(PROCESSES), processes, features=selection, rng=at)
+            for at in range(REPETITIONS)
+        ]
+        for name, selection in selections.items()
+    }
+
+
+def mean_scores(clusterings: dict[str, list[Clustering]]) -> pd.DataFrame:
+    """Each group's scores, averaged over the repetitions."""
+    means = {
+        name: np.array([(each.ari, each.nmi, each.silhouette) for each in repeated]).mean(axis=0)
+        for name, repeated in clusterings.items()
+    }
+    return pd.DataFrame.from_dict(means, "index", columns=["ARI", "NMI", "silhouette"])
