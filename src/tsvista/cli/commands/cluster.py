@@ -1,0 +1,56 @@
+"""`tsvista cluster`: which recordings belong together, and why."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tsvista.cli.feature_options import FeatureChoices
+from tsvista.cli.messages import say
+from tsvista.cli.reading import FileOptions, Files, load
+
+Group = StrEnum("Group", ["intra", "inter", "all-layer", "relational"])
+
+
+def command(
+    files: Files,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write into.")
+    ],
+    choices: FeatureChoices,
+    reading: FileOptions,
+    clusters: Annotated[
+        int | None,
+        typer.Option(
+            "--clusters",
+            "-k",
+            min=2,
+            metavar="K",
+            help="The number of clusters; by default, the best of 2 to 10 by silhouette.",
+        ),
+    ] = None,
+    group: Annotated[
+        list[Group] | None, typer.Option(help="Use only this group of features; repeatable.")
+    ] = None,
+    jobs: Annotated[int, typer.Option("--jobs", "-j", help="Threads; -1 is all cores.")] = -1,
+) -> None:
+    """Cluster series by their features, and write assignments.csv and report.html."""
+    from tsvista.io.reading import find_sources
+    from tsvista.studies import clusters as study
+
+    study.check_output(output, [source.path for source in find_sources(files)])
+    result = study.run(
+        load(files, reading),
+        output,
+        clusters,
+        groups=[each.value for each in group] if group else None,
+        n_jobs=jobs,
+        progress=True,
+        **choices.for_features(),
+    )
+    agreement = "" if result.ari is None else f", ARI {result.ari:.3f} against the labels"
+    say(
+        f"{result.n_clusters} clusters, silhouette {result.silhouette:.3f}{agreement}; "
+        f"wrote {output / 'assignments.csv'} and {output / 'report.html'}"
+    )
