@@ -1,5 +1,6 @@
 """Writing a file so that it appears whole or not at all."""
 
+import glob
 import os
 import secrets
 import shutil
@@ -22,7 +23,7 @@ def written_whole(path: PathLike) -> Iterator[Path]:
         return
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{secrets.token_hex(4)}.{target.name}")
+    draft = target.with_name(f".draft-{secrets.token_hex(4)}.{target.name}")
     try:
         yield draft
         if target.exists():
@@ -30,6 +31,13 @@ def written_whole(path: PathLike) -> Iterator[Path]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_drafts(path: PathLike) -> None:
+    """Remove the drafts that a killed run left. Only the one run that may write `path` may ask."""
+    target = Path(path).resolve()
+    for draft in target.parent.glob(f".draft-????????.{glob.escape(target.name)}"):
+        draft.unlink()
 
 
 def refuse_overwriting(output: PathLike, inputs: Iterable[PathLike]) -> None:

@@ -1,16 +1,18 @@
-"""Running work on threads, in order, so that Ctrl-C stops it.
+"""Running work on threads or a cluster, so that Ctrl-C stops it.
 
 Compiled code never sees a signal. A long kernel therefore runs off the main thread and polls a
 stop flag, which the waiting thread raises when it is interrupted.
 """
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from functools import lru_cache
 from numbers import Integral
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -36,22 +38,56 @@ def thread_count(n_jobs: int | None) -> int:
     return max(1, cpu_count() + 1 + int(n_jobs))
 
 
+class Workers(NamedTuple):
+    """Somewhere to submit tasks, and a function that says how many can run there at once."""
+
+    executor: Executor
+    width: Callable[[], int]
+
+
+@contextmanager
+def workers(n_jobs: int | None, client: Any = None) -> Iterator[Workers]:
+    """Threads, or the cluster of a Dask client. On leaving, unfinished tasks are dropped."""
+    if client is None:
+        threads = thread_count(n_jobs)
+        with _stoppable_pool(threads) as pool:
+            yield Workers(pool, lambda: threads)
+        return
+    if not hasattr(client, "get_executor"):
+        raise ValueError(f"client must be a dask.distributed.Client, not {client!r:.60}")
+
+    @lru_cache(maxsize=1)
+    def width_at(second: int) -> int:  # workers come and go
+        if client.status != "running":
+            raise ConnectionError("the connection to the Dask scheduler is lost")
+        return max(1, sum(client.nthreads().values()))
+
+    executor = client.get_executor(pure=False)
+    try:
+        yield Workers(executor, lambda: width_at(int(time.monotonic())))
+    finally:
+        if client.status == "running":
+            executor.shutdown(wait=False)
+
+
 def map_in_order(
-    function: Callable[[Task], Result], tasks: Iterable[Task], n_jobs: int | None = 1
+    function: Callable[[Task], Result],
+    tasks: Iterable[Task],
+    n_jobs: int | None = 1,
+    client: Any = None,
 ) -> Iterator[Result]:
     """Yield `function(task)` for each task, drawing only a few tasks ahead of the results."""
-    threads = thread_count(n_jobs)
-    if threads == 1:
+    if client is None and thread_count(n_jobs) == 1:
         yield from map(function, tasks)
         return
-    with _stoppable_pool(threads) as pool:
+    with workers(n_jobs, client) as (executor, width):
         running: deque[Future[Result]] = deque()
         for task in tasks:
-            running.append(pool.submit(function, task))
-            if len(running) >= _TASKS_AHEAD_PER_THREAD * threads:
-                yield _result(running.popleft())
+            running.append(executor.submit(function, task))
+            if len(running) >= _TASKS_AHEAD_PER_THREAD * width():
+                yield result_of(running.popleft())
         while running:
-            yield _result(running.popleft())
+            yield result_of(running.popleft())
 
 
 def run_stoppable(long_kernel: Callable[..., Result], *arguments: Any, brief: bool) -> Result:
@@ -68,7 +104,7 @@ def run_stoppable(long_kernel: Callable[..., Result], *arguments: Any, brief: bo
     if brief:
         return long_kernel(*arguments, np.zeros(1, np.bool_))
     with _stoppable_pool(1) as pool:
-        return _result(pool.submit(run_stoppable, long_kernel, *arguments, brief=False))
+        return result_of(pool.submit(run_stoppable, long_kernel, *arguments, brief=False))
 
 
 @contextmanager
@@ -89,7 +125,8 @@ def _adopt_stop_flag(stop: Array) -> None:
     _worker.stop = stop
 
 
-def _result(future: Future[Result]) -> Result:
+def result_of(future: Future[Result]) -> Result:
+    """Wait for a result, and for Ctrl-C."""
     while not future.done():
         wait([future], timeout=0.2)  # on Windows an endless wait ignores Ctrl-C
     return future.result()

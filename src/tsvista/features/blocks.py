@@ -4,11 +4,13 @@ Short cases share a piece of work, so that Python costs little. A wide or long c
 pieces by channel and pair, so that it alone can keep every thread busy.
 """
 
+import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
-from typing import NamedTuple
+from operator import call
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -31,7 +33,12 @@ class Block(NamedTuple):
     """(cases, channels) Python integers, where any is not 0."""
 
 
-Advance = Callable[[float], None]
+class Running(NamedTuple):
+    """Where the work runs, and who is told as cases are done."""
+
+    n_jobs: int | None = 1
+    client: Any = None
+    advance: Callable[[float], None] = lambda cases: None
 
 
 def cases_per_block(plan: Plan, length: int) -> int:
@@ -57,11 +64,7 @@ def series_blocks(cases: Iterable[tuple[int, Series]], plan: Plan) -> Iterator[B
 
 
 def fill(
-    table: Floats,
-    blocks: Iterable[Block],
-    plan: Plan,
-    n_jobs: int | None = 1,
-    advance: Advance = lambda _: None,
+    table: Floats, blocks: Iterable[Block], plan: Plan, running: Running
 ) -> list[tuple[int, str]]:
     """Write each case's columns at its place in the table, and report progress in cases.
 
@@ -71,12 +74,13 @@ def fill(
     if plan.feature_set.scales_pairs and plan.options.scale == "minmax" and len(plan.pairs):
         blocks = _noting_constant(blocks, plan, constant)
     if plan.options.surrogates is None:
-        for block, rows in _computed(blocks, plan, n_jobs, advance):
+        for block, rows in _computed(blocks, plan, running):
             table[block.places] = rows
         return constant
     size, gathered = 1 + plan.options.n_surrogates, []
     copies = chain.from_iterable(_with_surrogates(block, plan) for block in blocks)
-    for block, rows in _computed(copies, plan, n_jobs, lambda cases: advance(cases / size)):
+    by_copy = running._replace(advance=lambda cases: running.advance(cases / size))
+    for block, rows in _computed(copies, plan, by_copy):
         gathered.append(rows)
         if sum(map(len, gathered)) == size:
             table[block.places[0]] = surrogates.tested(np.concatenate(gathered))
@@ -115,58 +119,54 @@ def _with_surrogates(block: Block, plan: Plan) -> Iterator[Block]:
 
 
 def _computed(
-    blocks: Iterable[Block], plan: Plan, n_jobs: int | None, advance: Advance
+    blocks: Iterable[Block], plan: Plan, running: Running
 ) -> Iterator[tuple[Block, Floats]]:
-    begun: deque[tuple[Block, int, int]] = deque()
+    begun: deque[Block] = deque()
 
     def pieces() -> Iterator[Callable[[], Floats]]:
         for block in blocks:
-            of_pairs, of_channels = _pieces(block, plan)
-            begun.append((block, len(of_pairs), len(of_pairs) + len(of_channels)))
-            yield from of_pairs + of_channels  # the longer ones first
+            begun.append(block)
+            yield from _pieces(block, plan)
 
+    n_own, n_pairs = len(plan.channels[plan.measured or slice(None)]), len(plan.pairs)
     done: list[Floats] = []
-    for result in map_in_order(lambda piece: piece(), pieces(), n_jobs):
-        block, n_of_pairs, n_pieces = begun[0]
-        n_cases = len(block.values)
-        done.append(result)
-        advance(n_cases / n_pieces)
-        if len(done) == n_pieces:
-            of_channels = np.concatenate(done[n_of_pairs:]).reshape(n_cases, len(plan.channels), -1)
-            of_pairs = np.concatenate(done[:n_of_pairs]) if n_of_pairs else np.empty(0)
-            shape = (n_cases, len(plan.pairs), len(plan.feature_set.pair_columns))
-            yield block, plan.assemble(of_channels, of_pairs.reshape(shape))
-            begun.popleft()
-            done.clear()
+    units = 0
+    for result in map_in_order(call, pieces(), running.n_jobs, running.client):
+        n_cases = len(begun[0].values)
+        done.append(result.ravel())
+        units += len(result)
+        running.advance(len(result) / max(n_own + n_pairs, 1))
+        if units == n_cases * (n_own + n_pairs):
+            shape = (n_cases, n_pairs, len(plan.feature_set.pair_columns))
+            values, split = np.concatenate(done), math.prod(shape)
+            yield (
+                begun.popleft(),
+                plan.assemble(values[split:].reshape(n_cases, -1), values[:split].reshape(shape)),
+            )
+            done, units = [], 0
 
 
-def _pieces(block: Block, plan: Plan) -> tuple[list[Callable[[], Floats]], ...]:
+def _pieces(block: Block, plan: Plan) -> Iterator[Callable[[], Floats]]:
+    """The block's pairs, which take longer, and then its channels. Each holds only its own rows."""
     n_cases, n_channels, length = block.values.shape
     values = frozen(block.values).reshape(-1, length)
     origins = relative = np.zeros(len(values))
     if block.origins is not None:
         origins = block.origins.astype(float).ravel()
         relative = (block.origins - block.origins.min(axis=1, keepdims=True)).astype(float).ravel()
-    pairs = (plan.pairs + n_channels * np.arange(n_cases)[:, None, None]).reshape(-1, 2)
+    row_numbers = np.arange(len(values)).reshape(n_cases, n_channels)
     size = max(1, _STEPS_PER_PIECE // length)
-    return (
-        [
-            partial(_of_pairs, plan, Rows(values, relative), pairs[at : at + size])
-            for at in range(0, len(pairs), size)
-        ],
-        [
-            partial(
-                plan.feature_set.of_channels,
-                Rows(values[at : at + 2 * size], origins[at : at + 2 * size]),
-            )
-            for at in range(0, len(values), 2 * size)
-        ],
-    )
+    pairs = row_numbers[:, plan.pairs].reshape(-1, 2)
+    for at in range(0, len(pairs), size):
+        assert plan.feature_set.of_pairs is not None
+        used, renumbered = np.unique(pairs[at : at + size], return_inverse=True)
+        yield partial(
+            plan.feature_set.of_pairs, _rows(values, relative, used), renumbered.reshape(-1, 2)
+        )
+    own = row_numbers[:, plan.measured or slice(None)].ravel()
+    for at in range(0, len(own), 2 * size):
+        yield partial(plan.feature_set.of_channels, _rows(values, origins, own[at : at + 2 * size]))
 
 
-def _of_pairs(plan: Plan, rows: Rows, pairs: Ints) -> Floats:
-    assert plan.feature_set.of_pairs is not None
-    if len(rows.values) > pairs.size:
-        used, renumbered = np.unique(pairs, return_inverse=True)
-        rows, pairs = Rows(frozen(rows.values[used]), rows.origins[used]), renumbered.reshape(-1, 2)
-    return plan.feature_set.of_pairs(rows, pairs)
+def _rows(values: Floats, origins: Floats, used: Ints) -> Rows:
+    return Rows(values if len(used) == len(values) else frozen(values[used]), origins[used])

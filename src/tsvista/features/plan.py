@@ -49,6 +49,8 @@ class Plan:
 
     options: FeatureOptions
     channels: tuple[str, ...]
+    measured: slice | None = None
+    """The channels whose own features are wanted, where that is not all of them."""
 
     @cached_property
     def feature_set(self) -> sets.FeatureSet:
@@ -78,7 +80,10 @@ class Plan:
     @cached_property
     def features(self) -> list[str]:
         """The name of each feature."""
-        names = [f"{c}__{name}" for c in self.channels for name in self.feature_set.channel_columns]
+        own = self.channels[self.measured or slice(None)]
+        names = [
+            f"{channel}__{name}" for channel in own for name in self.feature_set.channel_columns
+        ]
         if self.options.pool:
             names += [f"pairs__{name}" for name in self._pooled_columns]
         else:
@@ -107,6 +112,21 @@ class Plan:
                 [means[:, at].mean(axis=1) for at in self._pooled_columns.values()]
             )
         return np.hstack([of_channels.reshape(n_cases, -1), of_pairs.reshape(n_cases, -1)])
+
+    def share(self, units: range) -> "Plan":
+        """The plan of some of the channels and pairs, counted in that order and not pooled."""
+        count = len(self.channels)
+        pairs = self.pairs[max(units.start - count, 0) : max(units.stop - count, 0)].tolist()
+        options = replace(self.options, pairs=pairs or "none", pool=False)
+        return Plan(options, self.channels, slice(units.start, units.stop))
+
+    def joined(self, shares: list[Floats]) -> Floats:
+        """Whole rows, from the rows of every share in turn."""
+        rows = np.hstack(shares)
+        if not self.options.pool or len(shares) == 1 or not len(self.pairs):
+            return rows
+        own = len(self.channels) * len(self.feature_set.channel_columns)
+        return self.assemble(rows[:, :own], rows[:, own:].reshape(len(rows), len(self.pairs), -1))
 
     def announce(self, n_cases: int, n_steps: int, *, in_memory: bool = True) -> None:
         """Say how large a very large job is, or refuse a table that cannot be held."""

@@ -9,7 +9,7 @@ from tsvista._base.arrays import Floats
 from tsvista._base.collection import Collection, as_collection
 from tsvista._base.progress import progress_bar
 from tsvista._base.series import as_series
-from tsvista.features.blocks import array_blocks, fill, series_blocks
+from tsvista.features.blocks import Running, array_blocks, fill, series_blocks
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import Plan, min_length, resolved
 from tsvista.graphs.scaling import warn_of_constant
@@ -21,6 +21,7 @@ def feature_vector(
     *,
     time_axis: int | None = None,
     n_jobs: int | None = 1,
+    client: Any = None,
     progress: bool = False,
     **options: Any,
 ) -> pd.Series:
@@ -31,6 +32,7 @@ def feature_vector(
     feature_set : "mhvg", "mnvg", "topology" or "profile"
     time_axis : 0 if time runs down the rows of an array
     n_jobs : threads, or -1 for all cores. The result does not depend on it
+    client : a `dask.distributed.Client`, to work on its cluster instead of on threads
     progress : draw a progress bar on a terminal or in a notebook
     scale : "minmax" (default), "rank" or None; how channels are compared for cross edges
     missing : "error" (default), "drop" or "interpolate"
@@ -56,7 +58,7 @@ def feature_vector(
         min_length=min_length(chosen),
     )
     plan = Plan(chosen, checked.channels)
-    rows = _rows(Collection([None], checked.channels, [checked]), plan, n_jobs, progress)
+    rows = _rows(Collection([None], checked.channels, [checked]), plan, n_jobs, client, progress)
     return pd.Series(rows[0], index=plan.columns, copy=False)
 
 
@@ -65,6 +67,7 @@ def feature_table(
     feature_set: str = "mhvg",
     n_jobs: int | None = 1,
     *,
+    client: Any = None,
     progress: bool = False,
     **options: Any,
 ) -> pd.DataFrame:
@@ -87,11 +90,13 @@ def feature_table(
         min_length=min_length(chosen),
     )
     plan = Plan(chosen, checked.channels)
-    rows = _rows(checked, plan, n_jobs, progress)
+    rows = _rows(checked, plan, n_jobs, client, progress)
     return pd.DataFrame(rows, index=pd.Index(checked.names), columns=plan.columns, copy=False)
 
 
-def _rows(collection: Collection, plan: Plan, n_jobs: int | None, progress: bool) -> Floats:
+def _rows(
+    collection: Collection, plan: Plan, n_jobs: int | None, client: Any, progress: bool
+) -> Floats:
     cases = collection.cases
     if isinstance(cases, np.ndarray):
         n_steps, blocks = len(cases) * cases.shape[2], array_blocks(cases, plan)
@@ -100,7 +105,7 @@ def _rows(collection: Collection, plan: Plan, n_jobs: int | None, progress: bool
     plan.announce(len(cases), n_steps)
     table = np.empty((len(cases), len(plan.columns)))
     with progress_bar("Features", len(cases), progress) as advance:
-        constant = fill(table, blocks, plan, n_jobs, advance)
+        constant = fill(table, blocks, plan, Running(n_jobs, client, advance))
     warn_of_constant([_channel_of(collection.names[place], name) for place, name in constant])
     return table
 

@@ -5,7 +5,7 @@ from tsvista.graphs.multilayer import MultilayerGraph, as_graph
 
 
 def plain_graph(graph: Graph | MultilayerGraph, measure: str) -> Graph:
-    """Return the graph, or all layers as one, refusing weights and direction rather than drop them."""
+    """The graph, or all its layers as one. Weights and direction are refused, never dropped."""
     single = as_graph(graph)
     if single.directed or single.weights is not None:
         has = "is directed" if single.directed else "has weights"

@@ -1,0 +1,58 @@
+import tracemalloc
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import tsvista as tv
+
+
+@pytest.fixture
+def prices(rng):
+    values = np.round(50 + rng.normal(size=(80, 2)).cumsum(axis=0), 2)
+    return pd.DataFrame(values, pd.date_range("2024-01-01", periods=80), ["a", "b"])
+
+
+@pytest.mark.parametrize("transform", [None, "diff", "log_return"])
+@pytest.mark.parametrize("missing", ["error", "drop", "interpolate"])
+def test_a_row_is_the_feature_vector_of_its_window_alone(prices, missing, transform):
+    if missing != "error":
+        prices.iloc[[0, 19, 22, 23, 60], 0] = np.nan
+    options = {"missing": missing, "transform": transform}
+    table = tv.rolling_features(prices, 20, 3, **options)
+    assert table.index.equals(prices.index[19::3])
+    for end, row in table.iterrows():
+        assert row.tolist() == tv.feature_vector(prices[:end][-20:], **options).tolist()
+
+
+def test_a_window_inside_a_gap_is_empty_and_the_rest_go_on(prices):
+    prices.iloc[20:40, 1] = np.nan
+    with pytest.warns(UserWarning, match="2 window"):
+        table = tv.rolling_features(prices, 10, 10, missing="interpolate")
+    assert np.flatnonzero(table.isna().any(axis=1)).tolist() == [2, 3]
+    with pytest.raises(ValueError, match=r"'b' at position 20 \(2024-01-21"):
+        tv.rolling_features(prices, 10)
+
+
+@pytest.mark.parametrize(
+    ("window", "step", "message"),
+    [(81, 1, "longer than the series"), (1, 1, "at least 2"), (2.5, 1, "whole"), (10, 0, "step")],
+)
+def test_bad_windows_are_refused(prices, window, step, message):
+    with pytest.raises(ValueError, match=message):
+        tv.rolling_features(prices, window, step)
+
+
+def test_newest_first_is_refused_since_it_would_look_ahead(prices):
+    with pytest.raises(ValueError, match="sort by time"):
+        tv.rolling_features(prices[::-1], 10)
+
+
+def test_windows_are_not_all_held_at_once(rng):
+    y = rng.normal(size=20_000)
+    tv.rolling_features(y[:200], 100)
+    tracemalloc.start()
+    table = tv.rolling_features(y, 100)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(table) * 100 * 8 / 3

@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+
+import tsvista as tv
+from tsvista.features import surrogates
+
+
+def autoregressive(rng, shape, memory=0.7):
+    x = rng.normal(size=(*shape[:-1], shape[-1] + 30))
+    for t in range(1, x.shape[-1]):
+        x[..., t] += memory * x[..., t - 1]
+    return x[..., 30:]
+
+
+@pytest.mark.parametrize("method", surrogates.METHODS)
+@pytest.mark.parametrize("length", [400, 401])
+def test_copies_keep_what_their_null_hypothesis_keeps(method, length, rng):
+    x = autoregressive(rng, (2, length))
+    x[1] += x[0]
+    made = np.array(list(surrogates.copies(x, method, 30, 0)))
+    assert (np.sort(made) == np.sort(x)).all()
+    memory = np.mean([np.corrcoef(copy[0, 1:], copy[0, :-1])[0, 1] for copy in made])
+    coupling = np.mean([np.corrcoef(copy)[0, 1] for copy in made])
+    assert memory == pytest.approx(0 if method == "shuffle" else 0.7, abs=0.1)
+    assert coupling == pytest.approx(0 if method == "shift" else 0.7, abs=0.1)
+
+
+def test_the_statistics_are_those_of_the_copies_features(rng):
+    x = autoregressive(rng, (2, 60))
+    test = tv.surrogate_test(x, "phase", n_surrogates=39, rng=3).loc["ch0__ch1__all_path_length"]
+    null = tv.feature_table(list(surrogates.copies(x, "phase", 39, 3)))[test.name]
+    assert test["value"] == tv.feature_vector(x)[test.name]
+    assert test["z"] == pytest.approx((test["value"] - null.mean()) / null.std())
+    assert test["p"] == min(
+        1, (1 + min(sum(null <= test["value"]), sum(null >= test["value"]))) / 20
+    )
+    assert (test["null_low"], test["null_high"]) == pytest.approx((null.min(), null.max()))
+
+
+@pytest.mark.parametrize("method", surrogates.METHODS)
+def test_a_true_null_is_rejected_about_one_time_in_twenty(method, rng):
+    cases = autoregressive(rng, (400, 2, 64), 0 if method == "shuffle" else 0.5)
+    table = tv.feature_table(cases, surrogates=method, n_surrogates=39)
+    p = table.filter(regex="(path_length|modularity|jsd|ratio_degree)__p$")
+    assert 0.03 <= (p <= 0.05).to_numpy().mean() <= 0.07
+
+
+def test_shifts_detect_the_coupling_of_the_strong_var():
+    cases, names = tv.simulate.mhvg_benchmark(instances=10, length=1000, rng=1)
+    table = tv.feature_table(
+        cases[names == "sVAR"], scale="rank", surrogates="shift", n_surrogates=39
+    )
+    assert (table["ch0__ch1__inter_mean_degree__p"] <= 0.05).mean() >= 0.9
+
+
+def test_a_feature_that_cannot_vary_is_no_finding():
+    assert tv.surrogate_test([4.0] * 30)[["z", "p"]].to_numpy().tolist() == [[0, 1]] * 4
+
+
+def test_a_windows_test_is_that_of_the_window_alone(rng):
+    y = rng.normal(size=50)
+    options = {"surrogates": "shuffle", "n_surrogates": 19}
+    last = tv.rolling_features(y, 30, 10, n_jobs=2, **options).iloc[-1]
+    assert last.tolist() == tv.feature_vector(y[20:], **options).tolist()
+
+
+def test_shifts_need_two_channels():
+    with pytest.raises(ValueError, match="two or more channels"):
+        tv.surrogate_test([1, 3, 2], "shift")
