@@ -4,6 +4,8 @@ from . import simulate as simulate
 from .features.rolling import rolling_features as rolling_features
 from .features.table import feature_table as feature_table
 from .features.table import feature_vector as feature_vector
+from .features.views import pair_matrix as pair_matrix
+from .features.views import surrogate_test as surrogate_test
 from .graphs.graph import Graph as Graph
 from .graphs.multilayer import MultilayerGraph as MultilayerGraph
 from .graphs.multilayer import mhvg as mhvg
@@ -18,6 +20,7 @@ from .images.markov import mtf as mtf
 from .images.recurrence import recurrence_plot as recurrence_plot
 from .io.reading import read as read
 from .io.reading import read_collection as read_collection
+from .jobs.feature_files import write_features as write_features
 from .learn.clustering import cluster as cluster
 from .learn.gramian import GramianAngularField as GramianAngularField
 from .learn.markov import MarkovTransitionField as MarkovTransitionField

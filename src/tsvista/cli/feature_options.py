@@ -9,6 +9,7 @@ import typer
 from tsvista.features.options import FEATURE_SETS
 
 FeatureSetName = StrEnum("FeatureSetName", FEATURE_SETS)  # type: ignore[misc]
+_MHVG = FeatureSetName("mhvg")
 Scale = StrEnum("Scale", ["minmax", "rank", "none"])
 
 
@@ -20,7 +21,7 @@ def _option(help_text: str, *names: str, metavar: str | None = None) -> Any:
 class FeatureChoices:
     """Give a command a parameter of this type, and it takes all of these options."""
 
-    feature_set: Annotated[FeatureSetName, _option("The set of features.", "--set")] = FeatureSetName("mhvg")
+    feature_set: Annotated[FeatureSetName, _option("The set of features.", "--set")] = _MHVG
     scale: Annotated[Scale, _option("How channels are compared for cross edges.")] = Scale.minmax
     pairs: Annotated[
         str | None, _option("all, ring, none, or a list such as a:b,a:c.", metavar="PAIRS")
@@ -37,7 +38,9 @@ class FeatureChoices:
         if pairs not in (None, "all", "ring", "none"):
             pairs = tuple(tuple(map(str.strip, pair.split(":"))) for pair in pairs.split(","))
             if any(len(pair) != 2 for pair in pairs):
-                raise ValueError(f"--pairs is all, ring, none, or such as a:b,a:c; not {self.pairs!r}")
+                raise ValueError(
+                    f"--pairs is all, ring, none, or such as a:b,a:c; not {self.pairs!r}"
+                )
         return {
             "feature_set": self.feature_set.value,
             "scale": None if self.scale == Scale.none else self.scale.value,

@@ -1,0 +1,40 @@
+"""The options and the ending that long jobs over files share."""
+
+import dataclasses
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tsvista.cli.messages import say
+
+if TYPE_CHECKING:
+    from tsvista.jobs.engine import Report
+
+Jobs = Annotated[
+    int, typer.Option("--jobs", "-j", help="Threads; -1 is all cores.", rich_help_panel="Running")
+]
+
+
+@dataclasses.dataclass(frozen=True)
+class RunOptions:
+    """Give a command a parameter of this type, and it takes all of these options."""
+
+    jobs: Jobs = -1
+    scheduler: Annotated[
+        str | None,
+        typer.Option(
+            help="Work on this Dask cluster.", metavar="ADDRESS", rich_help_panel="Running"
+        ),
+    ] = None
+
+
+def end_with(report: "Report") -> None:
+    """List each failure, and exit with status 1 if there is any."""
+    for path, reason in report.failures:
+        say(f"error: {reason}" if path in reason else f"error: {path}: {reason}")
+    if report.failures:
+        if report.n_files > 1:
+            done = report.n_files - len(report.failures)
+            kept = f"; the other {done:,} are in the output" if done else ""
+            say(f"{len(report.failures):,} of {report.n_files:,} files failed{kept}")
+        raise typer.Exit(1)

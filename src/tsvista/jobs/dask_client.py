@@ -1,0 +1,33 @@
+"""Connecting to a Dask scheduler that the user has started."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+_SECONDS_TO_CONNECT = 4
+
+
+@contextmanager
+def connected(address: str | None) -> Iterator[Any]:
+    """Yield a client of the scheduler at this address, or None if there is no address."""
+    if address is None:
+        yield None
+        return
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ImportError("--scheduler needs Dask: install tsvista with its extra [dask]") from None
+    try:
+        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+    except OSError:
+        raise ConnectionError(
+            f"no Dask scheduler answers at {address}; start one with `dask scheduler`, "
+            "or leave out --scheduler to use this machine's cores"
+        ) from None
+    try:
+        if not client.nthreads():
+            warnings.warn(f"the scheduler at {address} has no workers yet; waiting", stacklevel=1)
+        yield client
+    finally:
+        client.close(timeout=1)
