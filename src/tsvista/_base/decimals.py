@@ -1,5 +1,7 @@
 """Keeping numbers as they were typed, so that values equal on paper stay tied."""
 
+from functools import cache
+
 import numpy as np
 
 from tsvista._base.arrays import Array, Floats
@@ -39,14 +41,13 @@ def without_rounding_noise(results: Floats, magnitudes: Floats) -> Floats:
 
 def widen(narrow: Array) -> Floats:
     """Convert float32 or float16 through the shortest decimal: float32(0.1) becomes 0.1."""
-    flat = narrow.ravel()
-    wide = flat.astype(np.float64)
-    left = np.arange(flat.size)
-    sure_digits = np.finfo(narrow.dtype).precision
-    for digits in range(sure_digits, sure_digits + 4):
-        rounded = round_to_digits(wide[left], digits)
-        with np.errstate(over="ignore"):
-            found = rounded.astype(narrow.dtype) == flat[left]
-        wide[left[found]] = rounded[found]
-        left = left[~found]
-    return wide.reshape(narrow.shape)
+    if narrow.dtype.itemsize == 2:
+        return _half_precision_decimals()[narrow.astype(np.float16).view(np.uint16)]
+    from tsvista._base.shortest import shortest_decimals
+
+    return shortest_decimals(narrow)
+
+
+@cache
+def _half_precision_decimals() -> Floats:
+    return np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(str).astype(np.float64)

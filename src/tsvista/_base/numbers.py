@@ -26,6 +26,8 @@ def as_array(data: Any) -> Array:
 def is_plain(values: Array) -> bool:
     """Whether `to_floats` converts these values without an origin or an error."""
     if values.dtype.kind in "iu" and values.dtype.itemsize == 8 and values.size:
+        if 0 <= np.bitwise_or.reduce(values, axis=None) <= _LARGEST_EXACT_INTEGER:
+            return True  # one pass settles it for counts, which are never negative
         return max(-int(values.min()), int(values.max())) <= _LARGEST_EXACT_INTEGER
     return values.dtype.kind in "biuf"
 

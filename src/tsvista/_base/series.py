@@ -88,11 +88,14 @@ def as_channel(data: Any, *, missing: Missing = "error", min_length: int = 1) ->
 
 def channel_with_gaps(data: Any) -> Series:
     """Check the form of one channel, and copy it with its missing values in place."""
-    bare = type(data) is np.ndarray and data.ndim == 1 and 0 < len(data) <= MAX_LENGTH
-    if bare and data.dtype == np.float64:  # the general way costs more than a small graph
-        values = data[np.newaxis].copy()
+    if type(data) is list and data and type(data[0]) in (float, int):
+        data = as_array(data)
+    if type(data) is np.ndarray and data.ndim == 1 and 0 < len(data) <= MAX_LENGTH:
+        # The general way below takes longer than building a small graph.
+        row, origin = (data, 0) if data.dtype == float else to_floats(data, "channel 'ch0'")
+        values = (row.copy() if row is data else row)[np.newaxis]
         values.setflags(write=False)
-        return Series(values, ("ch0",), (0,))
+        return Series(values, ("ch0",), (origin,))
     if isinstance(data, np.ndarray) and data.shape[1:] == (1,):
         data = data[:, 0]
     series = with_gaps(data, time_axis=-1)

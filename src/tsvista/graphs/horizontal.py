@@ -9,19 +9,24 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.compile import kernel, step
-from tsvista.graphs.horizontal_lanes import BLOCK, add_whole_blocks, look_back
+from tsvista.graphs.horizontal_lanes import BLOCK, add_edges_in_lanes, add_stretch
 from tsvista.graphs.neighbours import EdgeLists
 from tsvista.graphs.scaling import Scaled
 
 _LONG = 2 * BLOCK
+_WORTH_COMPILING = 200_000  # points; a smaller batch is a negligible part of any job on it
 
 
 def horizontal_edges(rows: Floats) -> EdgeLists:
     """The horizontal visibility graph of each row."""
     edges = np.empty((2 * rows.size, 2), np.int32)
     starts = np.zeros(len(rows) + 1, np.int64)
-    each_row = _each_row if rows.shape[1] < _LONG else _each_long_row
-    each_row(frozen(rows), np.empty(rows.shape[1], np.uint32), edges, starts)
+    stack = np.empty(rows.shape[1], np.uint32)
+    if rows.shape[1] < _LONG or (len(rows) > 1 and rows.size < _WORTH_COMPILING):
+        _each_row(frozen(rows), stack, edges, starts)
+    else:
+        for row, y in enumerate(frozen(rows)):
+            starts[row + 1] = add_edges_in_lanes(y, stack, edges, starts[row])
     return EdgeLists(frozen(edges[: starts[-1]]), frozen(starts))
 
 
@@ -40,26 +45,10 @@ def _each_row(rows: Floats, stack: Array, edges: Ints, starts: Ints) -> None:
         starts[row + 1] = add_horizontal_edges(rows[row], stack, edges, starts[row])
 
 
-@kernel
-def _each_long_row(rows: Floats, stack: Array, edges: Ints, starts: Ints) -> None:
-    for row in range(len(rows)):
-        done, depth, count = add_whole_blocks(rows[row], stack, edges, starts[row])
-        starts[row + 1] = _add_rest(rows[row], done, stack, depth, edges, count)
-
-
 @step
 def add_horizontal_edges(y: Floats, stack: Array, edges: Ints, count: int) -> int:
     """Write the edges of `y` from row `count` on, and return the new count."""
-    return _add_rest(y, np.int64(0), stack, np.int64(0), edges, count)
-
-
-@step
-def _add_rest(y: Floats, done: int, stack: Array, depth: int, edges: Ints, count: int) -> int:
-    for j in range(done, len(y)):
-        depth, count = look_back(y, j, stack, depth, edges, count)
-        stack[np.uint64(depth)] = j
-        depth += 1
-    return count
+    return add_stretch(y, np.int64(0), len(y), stack, np.int64(0), edges, count)[1]
 
 
 @kernel

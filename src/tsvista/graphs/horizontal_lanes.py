@@ -16,53 +16,78 @@ _LANE = 504  # points; all lanes fit in the nearest caches, and at different off
 _STEPS = 2 * _LANE  # a point is pushed once and popped at most once
 _SLOT = _STEPS + 3  # the wall, the points, and level ground for a lane that finishes early
 BLOCK = _LANES * _LANE
+_STEPS_PER_TURN = 40
 
 _ONE = np.uint64(1)
-_HALF = np.uint64(32)
+_TOP = 2**63 - 1
 
 
 @kernel
-def add_whole_blocks(y: Floats, stack: Array, edges: Ints, count: int) -> tuple[int, int, int]:
-    """Add the edges within the first whole blocks. Return the points done, depth and count."""
-    heights = np.empty(_LANES * _SLOT)
+def add_edges_in_lanes(y: Floats, stack: Array, edges: Ints, count: int) -> int:
+    """Write the edges of `y` from row `count` on, and return the new count."""
+    heights = np.empty(_LANES * _SLOT, np.int64)
     behind = np.empty(_LANES * _SLOT, np.uint32)
-    sights = np.empty((_STEPS, _LANES), np.uint64)
+    sights = np.empty((_LANES, _STEPS, 2), np.int32)
     for at in range(len(heights)):
-        heights[at], behind[at] = np.inf if at % _SLOT == 0 else -np.inf, 0
-    done, depth = np.int64(0), np.int64(0)
-    while done + BLOCK <= len(y):
+        heights[at], behind[at] = _TOP if at % _SLOT == 0 else -_TOP, 0
+    depth = np.int64(0)
+    for start in range(0, len(y), BLOCK):
+        block = y[start : start + BLOCK]
+        if len(block) < BLOCK or _is_smooth(block[:_LANE]):
+            depth, count = add_stretch(y, start, start + len(block), stack, depth, edges, count)
+            continue
         for lane in range(_LANES):
-            source, slot = y[done + lane * _LANE :], heights[lane * _SLOT + 1 :]
+            source, slot = block[lane * _LANE :], heights[lane * _SLOT + 1 :]
             for at in range(_LANE):
-                slot[at] = source[at]
+                slot[at] = _ordinal(source[at])
         _run_lanes(heights, behind, sights)
         for lane in range(_LANES):
-            shift = done - 1 - lane * _SLOT
+            shift = start + lane * (_LANE - _SLOT) - 1
             depth, count = _join(y, sights, lane, shift, stack, depth, edges, count)
             depth = _push_survivors(behind, lane * _SLOT, shift, stack, depth)
-            done += _LANE
-    return done, depth, count
+    return count
 
 
 @step
-def _run_lanes(heights: Floats, behind: Array, sights: Array) -> None:
+def _is_smooth(y: Floats) -> bool:
+    """Whether the series turns so seldom that the plain pass is predictable, and so faster."""
+    turns_of_rise, turns_of_fall = 0, 0
+    for at in range(len(y) - 2):
+        turns_of_rise += (y[at] < y[at + 1]) != (y[at + 1] < y[at + 2])
+        turns_of_fall += (y[at] > y[at + 1]) != (y[at + 1] > y[at + 2])
+    return min(turns_of_rise, turns_of_fall) * _STEPS_PER_TURN < len(y)
+
+
+@step
+def _ordinal(value: float) -> int:
+    """An integer in the order of the doubles, which compares sooner than they do."""
+    bits = np.float64(value).view(np.int64)
+    return bits if bits >= 0 else -(bits & _TOP)
+
+
+@step
+def _run_lanes(heights: Ints, behind: Array, sights: Array) -> None:
     """A lane's state is the edge that it has found: a new point, and the one that it looks at."""
     a, b, c, d = np.uint64(0), np.uint64(_SLOT), np.uint64(2 * _SLOT), np.uint64(3 * _SLOT)
     new_a, new_b, new_c, new_d = a + _ONE, b + _ONE, c + _ONE, d + _ONE
     for at in range(_STEPS):
-        sights[at, 0], a, new_a = _advance(heights, behind, a, new_a)
-        sights[at, 1], b, new_b = _advance(heights, behind, b, new_b)
-        sights[at, 2], c, new_c = _advance(heights, behind, c, new_c)
-        sights[at, 3], d, new_d = _advance(heights, behind, d, new_d)
+        sights[0, at, 0], sights[0, at, 1] = a, new_a
+        a, new_a = _advance(heights, behind, a, new_a)
+        sights[1, at, 0], sights[1, at, 1] = b, new_b
+        b, new_b = _advance(heights, behind, b, new_b)
+        sights[2, at, 0], sights[2, at, 1] = c, new_c
+        c, new_c = _advance(heights, behind, c, new_c)
+        sights[3, at, 0], sights[3, at, 1] = d, new_d
+        d, new_d = _advance(heights, behind, d, new_d)
 
 
 @step
-def _advance(heights: Floats, behind: Array, i: int, j: int) -> tuple[int, int, int]:
+def _advance(heights: Ints, behind: Array, i: int, j: int) -> tuple[int, int]:
     """`behind` links each point to the nearest higher one before it, and so is the stack."""
     old, new, further = heights[i], heights[j], np.uint64(behind[i])
     behind[j] = further if old == new else i
     tops = old < new
-    return i | j << _HALF, further if tops else j, j + np.uint64(not tops)
+    return further if tops else j, j + np.uint64(not tops)
 
 
 @step
@@ -78,11 +103,11 @@ def _join(
 ) -> tuple[int, int]:
     wall = lane * _SLOT
     for at in range(_STEPS):
-        i, j = np.uint32(sights[at, lane]), np.uint32(sights[at, lane] >> _HALF)
+        i, j = sights[lane, at, 0], sights[lane, at, 1]
         if j > wall + _LANE:
             break
         if i == wall:
-            depth, count = look_back(y, j + shift, stack, depth, edges, count)
+            depth, count = _look_back(y, j + shift, stack, depth, edges, count)
         else:
             edges[np.uint64(count), 0], edges[np.uint64(count), 1] = i + shift, j + shift
             count += 1
@@ -101,7 +126,7 @@ def _push_survivors(behind: Array, wall: int, shift: int, stack: Array, depth: i
 
 
 @step
-def look_back(
+def _look_back(
     y: Floats, j: int, stack: Array, depth: int, edges: Ints, count: int
 ) -> tuple[int, int]:
     """Join point j to the stacked points that it sees, and pop those that it hides."""
@@ -113,4 +138,16 @@ def look_back(
         if y[i] >= height:
             return depth - (y[i] == height), count
         depth -= 1
+    return depth, count
+
+
+@step
+def add_stretch(
+    y: Floats, start: int, stop: int, stack: Array, depth: int, edges: Ints, count: int
+) -> tuple[int, int]:
+    """The plain pass over some steps. Return the stack's new depth, and the new count."""
+    for j in range(start, stop):
+        depth, count = _look_back(y, j, stack, depth, edges, count)
+        stack[np.uint64(depth)] = j
+        depth += 1
     return depth, count
