@@ -41,7 +41,9 @@ def pyts_class(name):
 
 
 def described(shape, options):
-    return ", ".join([" × ".join(f"{n:,}" for n in shape), *(f"{k}={v}" for k, v in options.items())])
+    return ", ".join(
+        [" × ".join(f"{n:,}" for n in shape), *(f"{k}={v}" for k, v in options.items())]
+    )
 
 
 def transformer_row(name, shape, options):

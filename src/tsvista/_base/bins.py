@@ -25,7 +25,7 @@ def check_bins(n_bins: Any, minimum: int = 2) -> int:
 def bin_edges(rows: Floats, n_bins: int, strategy: Strategy = "quantile") -> Floats:
     """The inner edges of each row's bins, as (rows, n_bins - 1).
 
-    Quantile edges are `numpy.percentile`'s to the last bit, from one sort. Edges that coincide
+    Quantile edges are `numpy.percentile`'s to the last bit, as in pyts. Edges that coincide
     leave the bins between them empty, which is the same as merging them.
     """
     check_choice("strategy", strategy, STRATEGIES)
@@ -39,7 +39,12 @@ def bin_edges(rows: Floats, n_bins: int, strategy: Strategy = "quantile") -> Flo
         return 2 * (low / 2 + ranks * ((high / 2 - low / 2) / n_bins))  # halves cannot overflow
     below, above, share = percentile_ranks(rows.shape[1], ranks * (100 / n_bins))
     ordered = np.sort(rows, axis=1)
-    return between(ordered[:, below], ordered[:, above], share)
+    edges = between(ordered[:, below], ordered[:, above], share)
+    # An edge that falls short of the next one only by the rounding of its rank coincides with it.
+    for at in np.flatnonzero(share[:-1] > 1 - 1e-9):
+        coincides = edges[:, at + 1] == ordered[:, above[at]]
+        edges[coincides, at] = edges[coincides, at + 1]
+    return edges
 
 
 def percentile_ranks(count: int, percent: Any) -> tuple[Any, Any, Any]:

@@ -1,6 +1,7 @@
 """Checked series for images, from whatever form the user holds them in."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from math import isfinite, prod
 from typing import Any, NamedTuple
 
@@ -9,9 +10,10 @@ import numpy as np
 from tsvista._base.arrays import Array, Floats
 from tsvista._base.checks import check_choice
 from tsvista._base.cleaning import MISSING, Missing
+from tsvista._base.collection import matched
 from tsvista._base.frames import is_frame
 from tsvista._base.numbers import as_array, is_plain, to_floats
-from tsvista._base.series import Series, cleaned, default_names, listed, with_gaps
+from tsvista._base.series import Series, cleaned, default_names, with_gaps
 from tsvista.images.devices import Tensor, beside, floating, namespace, to_host
 
 
@@ -31,6 +33,10 @@ class Batch(NamedTuple):
     def n_channels(self) -> int:
         return self.runs[0].shape[1]
 
+    @property
+    def lengths(self) -> set[int]:
+        return {run.shape[-1] for run in self.runs}
+
 
 def as_batch(
     data: Any,
@@ -47,7 +53,7 @@ def as_batch(
     if isinstance(data, Batch):
         return data
     check_choice("missing", missing, MISSING)
-    if isinstance(data, Mapping):
+    if isinstance(data, Mapping) and not hasattr(data, "toarray"):
         return _from_cases(dict(data), missing, absolute, channels)
     if _is_list_of_series(data):
         return _from_cases(dict(enumerate(data)), missing, absolute, channels)
@@ -83,11 +89,11 @@ def _from_cases(
 ) -> Batch:
     if not cases:
         raise ValueError("there are no series")
-    if _can_be_stacked(list(cases.values())):
-        try:
-            return _from_one(np.stack(list(cases.values())), "error", absolute, channels, None)
-        except ValueError:
-            pass  # below, the case is named or its gaps are dealt with
+    if all(type(case) in (list, np.ndarray) for case in cases.values()):
+        with suppress(ValueError):  # below, the case is named or its gaps are dealt with
+            batch = _from_one(np.stack(list(cases.values())), "error", absolute, channels, None)
+            if batch.peak < 2**53:  # or stacking may have rounded integers
+                return batch
     parts: list[Batch] = []
     for case, data in cases.items():
         part = _from_one(data, missing, absolute, channels, case)
@@ -102,13 +108,9 @@ def _from_cases(
                 f"but the first has {first} on {len(parts[0].shape) + 1}"
             )
     runs = [run for part in parts for run in part.runs]
+    if len({(type(run), run.device, run.dtype) for run in runs}) > 1:
+        raise ValueError("the series must all be NumPy arrays, or tensors of one type and device")
     return Batch(runs, (len(parts), *parts[0].shape), max(part.peak for part in parts), channels)
-
-
-def _can_be_stacked(cases: list[Any]) -> bool:
-    return all(
-        type(case) in (list, np.ndarray) and len(case) == len(cases[0]) > 0 for case in cases
-    ) and not any(isinstance(case[0], str) for case in cases)
 
 
 def _from_one(
@@ -138,12 +140,7 @@ def _from_one(
 def _from_named(
     series: Series, missing: Missing, absolute: bool, channels: tuple[str, ...] | None, case: Any
 ) -> Batch:
-    if channels is not None and series.channels != channels:
-        if set(series.channels) != set(channels):
-            raise ValueError(
-                f"case {case!r} has the channels {listed(series.channels)}, not {listed(channels)}"
-            )
-        series = series.pick([series.position(name) for name in channels])
+    series = series if channels is None else matched(series, channels, case)
     values = cleaned(series, missing=missing, case=case).values
     if absolute and any(series.origins):
         values = values + np.array(series.origins, dtype=float)[:, np.newaxis]
@@ -164,6 +161,8 @@ def _to_floats(run: Array, absolute: bool, names: Any) -> Floats:
 def _peak(run: Tensor) -> float:
     """NaN or infinite exactly when a value is."""
     xp = namespace(run)
+    if xp is np:
+        return float(max(run.max(), -run.min()))
     return float(to_host(xp.maximum(xp.max(run), -xp.min(run))))
 
 

@@ -1,27 +1,28 @@
 """Gramian angular fields.
 
 With c = cos φ and s = sin φ, cos(φi + φj) = ci·cj − si·sj and sin(φi − φj) = si·cj − ci·sj.
-Either field is therefore the product of a (size, 2) and a (2, size) matrix, and needs no angle.
+Either field is therefore the difference of two outer products, and needs no angle.
 """
 
-from math import log2
+from math import sqrt
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from tsvista._base.arrays import Floats
+from tsvista._base.arrays import Array, Floats
 from tsvista._base.checks import check_choice
 from tsvista._base.cleaning import Missing
 from tsvista._base.numbers import as_array
 from tsvista.images.batch import as_batch, for_each_channel
-from tsvista.images.devices import Tensor, beside, floating, into, namespace, to_host
-from tsvista.images.pixels import window_means
+from tsvista.images.devices import Tensor, beside, floating, namespace, to_host
+from tsvista.images.pixels import windows
+from tsvista.images.primitives import cosine_table, mean_offsets, root
 from tsvista.images.rendering import Canvas, Painter, render
 
 Method: TypeAlias = Literal["summation", "difference", "s", "d"]
 SampleRange: TypeAlias = tuple[float, float] | None
 
-_HEADROOM = 2.0**-3  # for differences of values near the largest float
+_HEADROOM = 2.0**-40  # for sums and differences of values near the largest float
 _PIXELS_CHECKED_AT_ONCE = 2**18
 
 
@@ -79,9 +80,15 @@ def gaf(
 
     def paint(block: Tensor, canvas: Canvas) -> Tensor:
         cos = cosines(block, canvas.size, overlapping, sample_range, limits, batch.peak)
-        return _field(cos, method in ("summation", "s"), canvas)
+        return _field(cos, method in ("summation", "s"), canvas.out)
 
-    return render(batch, Painter(paint), image_size, dtype, flatten)
+    return render(
+        batch,
+        Painter(paint, lambda size, length: 4 * size + length // 16),
+        image_size,
+        dtype,
+        flatten,
+    )
 
 
 def inverse_gaf(image: Any, *, data_range: tuple[Any, Any] | None = None) -> Tensor:
@@ -130,46 +137,42 @@ def cosines(
     """The series averaged down and scaled. `peak` is at least the largest magnitude."""
     xp = namespace(block)
     precision, length = xp.finfo(block.dtype), block.shape[-1]
-    is_averaged = size < length
+    eps, unit = float(precision.eps), 1.0
+    if limits is not None:
+        peak = max(peak, float(np.abs(limits).max()))
+    if sample_range is not None and peak > float(precision.max) * _HEADROOM:
+        block, peak, unit = block * _HEADROOM, peak * _HEADROOM, _HEADROOM
+    origin, offsets = 0.0, block
+    if size < length:
+        origin, offsets = block[..., :1], mean_offsets(block, windows(length, size, overlapping))
     if sample_range is None:
-        means = window_means(block, size, overlapping) if is_averaged else block
-        if peak > 1 and bool(xp.any(xp.abs(means) > 1 + 8 * float(precision.eps))):
+        means = origin + offsets
+        if peak > 1 and not bool(xp.all(xp.abs(means) <= 1 + 8 * eps)):
             raise ValueError("with sample_range=None, all values must lie between -1 and 1")
         return xp.clip(means, -1.0, 1.0)
-    bottom, top = _checked_sample_range(sample_range)
     if limits is not None:
-        low, high = (beside(block, limit * _HEADROOM, block.dtype) for limit in limits)
-        means = block * _HEADROOM - low
-        means = window_means(means, size, overlapping) if is_averaged else means
+        low, high = (beside(block, limit * unit, block.dtype) for limit in limits)
         span = high - low
-        means = xp.minimum(xp.maximum(means, xp.zeros_like(span)), span)
+        heights = xp.minimum(xp.maximum(origin - low + offsets, 0 * span), span)
         varies = span > 0
     else:
-        if peak > float(precision.max) * _HEADROOM:
-            block = block * _HEADROOM
-        # Counted from its first value, a constant series averages to exactly 0.
-        means = window_means(block - block[..., :1], size, overlapping) if is_averaged else block
-        means = means - xp.min(means, axis=-1, keepdims=True)
-        span = xp.max(means, axis=-1, keepdims=True)
+        heights = offsets - xp.min(offsets, axis=-1, keepdims=True)
+        span = xp.max(heights, axis=-1, keepdims=True)
         varies = span > 0
         # Means that differ only by rounding must not be stretched over the whole range.
-        noise = (2 + log2(length / size)) * float(precision.eps)
-        if is_averaged and bool(xp.any(span <= noise * peak)):
-            varies = span > noise * xp.max(xp.abs(block), axis=-1, keepdims=True)
-    shares = means / xp.where(varies, span, xp.full_like(span, xp.inf))
-    return bottom + (top - bottom) * shares
+        growth = sqrt(length / size)
+        if size < length and bool(xp.any(span <= 2 * (2 + growth) * eps * peak)):
+            reach = xp.max(xp.abs(block - origin), axis=-1, keepdims=True)
+            varies = span > eps * (2 * xp.abs(origin) + (1 + growth) * reach)
+    bottom, top = _checked_sample_range(sample_range)
+    return bottom + (top - bottom) * (heights / xp.where(varies, span, xp.full_like(span, xp.inf)))
 
 
-def _field(cos: Tensor, is_summation: bool, canvas: Canvas) -> Tensor:
-    xp = namespace(cos)
-    square = (1 - cos) * (1 + cos)
-    inside = xp.astype(square > 0, cos.dtype)
-    sin = xp.sqrt(square + (1 - inside)) * inside  # the root of 0 has no finite gradient
-    # A few units in the last place keep every pixel within [-1, 1], at no cost for each pixel.
-    shrink = 1 - 2 * float(xp.finfo(canvas.dtype).eps) * xp.abs(xp.sign(cos)) * inside
-    cos, sin = (xp.astype(side * shrink, canvas.dtype, copy=False) for side in (cos, sin))
-    left = xp.stack((cos, sin) if is_summation else (sin, cos), axis=-1)
-    return into(canvas.out, xp.matmul, left, xp.stack((cos, -sin), axis=-2))
+def _field(cos: Tensor, is_summation: bool, out: Array | None) -> Tensor:
+    sin = root(namespace(cos).abs(1 - cos * cos))
+    if is_summation:
+        return cosine_table(cos, cos, sin, sin, out)
+    return cosine_table(sin, cos, cos, sin, out)
 
 
 def _check_rebuilt(images: Tensor, series: Tensor) -> None:
@@ -178,7 +181,7 @@ def _check_rebuilt(images: Tensor, series: Tensor) -> None:
     step = max(1, _PIXELS_CHECKED_AT_ONCE // size**2)
     for start in range(0, count, step):
         part = slice(start, min(start + step, count))
-        rebuilt = _field(series[part, ...], True, Canvas(size, series.dtype, None))
+        rebuilt = _field(series[part, ...], True, None)
         errors = xp.abs(rebuilt - images[part, ...])
         # A root magnifies the rounding of an image that was once held in float32 to about this.
         if not float(to_host(xp.max(errors))) <= 2e-3:

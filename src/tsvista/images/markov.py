@@ -2,7 +2,7 @@
 
 Let W be the transition matrix, and let row k of P hold the share of pixel k's window in each
 bin. The averaged field is P·W·Pᵀ, so the field at full size is never made on the way. The array
-API can neither count nor take quantiles: NumPy does that, and the product runs on the device.
+API can neither count nor take quantiles: the host does that, and the product runs on the device.
 """
 
 from typing import Any
@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 
 from tsvista._base import bins as binning
-from tsvista._base.arrays import Floats, Ints
+from tsvista._base.arrays import Floats, Ints, frozen
 from tsvista._base.bins import Strategy
 from tsvista._base.checks import check_choice
 from tsvista._base.cleaning import Missing
+from tsvista._base.compile import kernel
 from tsvista.images.batch import Batch, as_batch, for_each_channel
 from tsvista.images.devices import Tensor, beside, into, namespace, to_host
 from tsvista.images.pixels import windows
@@ -82,14 +83,15 @@ def mtf(
             matrix = np.tile(fixed_matrix, (n_cases, 1, 1))
         if canvas.size == length:
             return _full_field(block, bins, matrix, canvas)
-        shares = _window_shares(bins, n_bins, canvas.size, overlapping)
+        shares = np.zeros((len(bins), canvas.size, n_bins))
+        _window_shares(frozen(bins), *windows(length, canvas.size, overlapping), shares)
         left, right = (
             beside(block, side.reshape(n_cases, n_channels, *side.shape[1:]), canvas.dtype)
             for side in (shares, matrix @ shares.mT)
         )
         return into(canvas.out, namespace(block).matmul, left, right)
 
-    painter = Painter(paint, scratch=lambda size: n_bins * max(size, n_bins) // 4)
+    painter = Painter(paint, scratch=lambda size, length: length + n_bins * max(size, n_bins) // 2)
     return render(batch, painter, image_size, dtype, flatten)
 
 
@@ -121,17 +123,16 @@ def _full_field(block: Tensor, bins: Ints, matrix: Floats, canvas: Canvas) -> Te
     return xp.reshape(xp.take(rows, beside(block, states), axis=0), (*block.shape, canvas.size))
 
 
-def _window_shares(bins: Ints, n_bins: int, size: int, overlapping: bool) -> Floats:
-    """The share of each window in each bin, as (rows, size, bins)."""
-    n_rows, length = bins.shape
-    steps, weights = windows(length, size, overlapping)
-    inside = weights > 0
-    widths = inside.sum(axis=1)
-    cells = bins.take(steps[inside], axis=1) if overlapping else bins
-    cells = cells + np.repeat(n_bins * np.arange(size), widths)
-    cells += size * n_bins * np.arange(n_rows)[:, np.newaxis]
-    counts = np.bincount(cells.ravel(), minlength=n_rows * size * n_bins)
-    return (counts.reshape(n_rows, -1) / np.repeat(widths, n_bins)).reshape(n_rows, size, n_bins)
+@kernel
+def _window_shares(bins: Ints, starts: Ints, widths: Ints, shares: Floats) -> None:
+    """Add up the share of each window in each bin, as (rows, pixels, bins)."""
+    for row in range(len(bins)):
+        for pixel in range(len(starts)):
+            start = np.uint64(starts[pixel])
+            for offset in range(np.uint64(widths[pixel])):
+                shares[row, pixel, np.uint64(bins[row, start + offset])] += 1
+            for state in range(shares.shape[2]):
+                shares[row, pixel, state] /= widths[pixel]
 
 
 def _checked_edges(bin_edges: Any, n_channels: int) -> Floats:

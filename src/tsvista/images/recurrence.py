@@ -11,7 +11,8 @@ from tsvista._base.bins import between, percentile_ranks
 from tsvista._base.cleaning import Missing
 from tsvista.images.batch import as_batch
 from tsvista.images.devices import Tensor, beside, into, namespace, to_host
-from tsvista.images.pixels import count_or_share, window_means
+from tsvista.images.pixels import count_or_share, windows
+from tsvista.images.primitives import distance_table, mean_offsets
 from tsvista.images.rendering import Canvas, Painter, render
 
 Threshold: TypeAlias = float | Literal["point", "distance"] | None
@@ -83,8 +84,10 @@ def recurrence_plot(
     def paint(block: Tensor, canvas: Canvas) -> Tensor:
         return _plot(block, embedding, threshold, percentage, canvas)
 
-    copies = (dimension != 1) * 2 + (threshold == "point") + (dtype is not None)
-    painter = Painter(paint, embedding.n_states, lambda size: max(copies, 1) * size * size)
+    def scratch(size: int, length: int) -> int:
+        return length if threshold is None else length + 2 * size * size
+
+    painter = Painter(paint, scratch, embedding.n_states)
     return render(as_batch(x, missing), painter, image_size, dtype, flatten)
 
 
@@ -113,11 +116,15 @@ def joint_recurrence_plot(
         spare = canvas._replace(out=None if canvas.out is None else np.empty(canvas.out.shape))
         joint = _plot(block[:, :1, :], embedding, thresholds[0], percentages[0], canvas)
         for at in range(1, batch.n_channels):
-            plot = _plot(block[:, at : at + 1, :], embedding, thresholds[at], percentages[at], spare)
+            plot = _plot(
+                block[:, at : at + 1, :], embedding, thresholds[at], percentages[at], spare
+            )
             joint = into(canvas.out, xp.multiply, joint, plot)
         return joint
 
-    painter = Painter(paint, embedding.n_states, lambda size: 3 * size * size, joins_channels=True)
+    painter = Painter(
+        paint, lambda size, length: 2 * size * size, embedding.n_states, joins_channels=True
+    )
     return render(batch, painter, image_size, dtype, flatten)
 
 
@@ -125,11 +132,12 @@ def _plot(
     block: Tensor, embedding: _Embedding, threshold: Threshold, percentage: float, canvas: Canvas
 ) -> Tensor:
     xp, out = namespace(block), canvas.out
-    # Distances are compared at full precision, whatever the pixels' type.
-    work = out if out is None or out.dtype == block.dtype else np.empty(out.shape)
-    distances = _distances(block, embedding.lags(block.shape[-1]), canvas.size, work)
+    lags = embedding.lags(block.shape[-1])
     if threshold is None:
-        return distances
+        return _distances(block, lags, canvas.size, out)
+    # Distances are compared at full precision, whatever the pixels' type.
+    is_precise = out is not None and out.dtype == block.dtype
+    distances = _distances(block, lags, canvas.size, out if is_precise else None)
     if threshold == "point":
         limit = _percentile(distances, percentage)
     elif threshold == "distance":
@@ -144,50 +152,19 @@ def _plot(
 
 def _distances(block: Tensor, lags: range, size: int, out: Array | None) -> Tensor:
     xp = namespace(block)
-    length = block.shape[-1]
-    n_states = length - lags[-1]
+    n_states = block.shape[-1] - lags[-1]
+    unit = None if len(lags) == 1 and size == n_states else _safe_unit(block)
+    values = block if unit is None else block / unit
     if size < n_states:
-        block = block - block[..., :1]  # so that equal values have exactly equal means
-    if len(lags) == 1:
-        states = block if size == n_states else window_means(block, size, False)
-        return into(out, xp.abs, _differences(states, out))
-    unit = _unit_for_squaring(block)
-    block = block if unit is None else block / unit
-    if size == n_states and length**2 < len(lags) * size**2:
-        squares = _squared_differences(block)  # every coordinate is a view of these
-        terms = (squares[..., lag : lag + size, lag : lag + size] for lag in lags)
-    else:
-        coordinates = (block[..., lag : lag + n_states] for lag in lags)
-        if size < n_states:
-            coordinates = (window_means(values, size, False) for values in coordinates)
-        terms = (_squared_differences(values) for values in coordinates)
-    total = next(terms)
-    for term in terms:
-        total = into(out, xp.add, total, term)
-    if xp is np:
-        distances = into(out, np.sqrt, total)
-    else:  # the root of 0 has no finite gradient
-        apart = xp.astype(total > 0, total.dtype)
-        distances = xp.sqrt(total + (1 - apart)) * apart
-    return distances if unit is None else into(out, xp.multiply, distances, unit[..., None])
+        pixels = windows(n_states, size, False)
+        means = [mean_offsets(values[..., lag : lag + n_states], pixels) for lag in lags]
+        values, lags = xp.concat(means, axis=-1), range(0, len(lags) * size, size)
+    if unit is None:
+        return distance_table(values, lags, size, out)
+    return distance_table(values, lags, size, None) * unit[..., None]
 
 
-def _differences(values: Tensor, out: Array | None) -> Tensor:
-    if not isinstance(values, np.ndarray) or values.size < 64:
-        return into(out, namespace(values).subtract, values[..., :, None], values[..., None, :])
-    # As the product [x 1]·[1 −x]ᵀ the differences are just as exact, and BLAS is far quicker.
-    left, right = np.ones((*values.shape, 2)), np.ones((*values.shape[:-1], 2, values.shape[-1]))
-    left[..., 0], right[..., 1, :] = values, -values
-    return into(out, np.matmul, left, right)
-
-
-def _squared_differences(values: Tensor) -> Tensor:
-    differences = _differences(values, None)
-    out = differences if isinstance(values, np.ndarray) else None
-    return into(out, namespace(values).square, differences)
-
-
-def _unit_for_squaring(block: Tensor) -> Tensor | None:
+def _safe_unit(block: Tensor) -> Tensor | None:
     """A power of two for each series, if the squares of any would overflow or vanish."""
     xp = namespace(block)
     _, exponents = np.frexp(to_host(xp.max(xp.abs(block), axis=-1, keepdims=True)))

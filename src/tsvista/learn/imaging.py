@@ -21,10 +21,8 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any = None, y: Any = None) -> Self:
         """Learn from the cases if `learn` is set. Otherwise only note the form of the input."""
-        for name in [name for name in vars(self) if name.endswith("_")]:
-            delattr(self, name)
         if X is not None or self._learns():
-            self._fit(self._checked(X, reset=True))
+            self._fit(X)
         return self
 
     def transform(self, X: Any) -> Tensor:
@@ -41,7 +39,7 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: Any, y: Any = None) -> Tensor:
         """Fit to the cases, and return their images."""
-        return self.fit(X).transform(X)
+        return self._draw(self._fit(X))
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
         """The names of the columns that `flatten=True` gives, such as `ch0__3_5`."""
@@ -50,7 +48,9 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
             raise ValueError("images have no columns to name; pass flatten=True")
         if input_features is not None and hasattr(self, "n_features_in_"):
             if len(input_features) != self.n_features_in_:
-                raise ValueError(f"input_features should have length equal to {self.n_features_in_}")
+                raise ValueError(
+                    f"input_features should have length equal to {self.n_features_in_}"
+                )
             if list(input_features) != list(getattr(self, "feature_names_in_", input_features)):
                 raise ValueError("input_features is not equal to feature_names_in_")
         blank = Batch([np.zeros((1, self.n_channels_, self.n_steps_))], (1, self.n_channels_), 0.0)
@@ -81,12 +81,16 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
     def _plane_names(self) -> list[str]:
         return list(self.channels_ or (f"ch{at}" for at in range(self.n_channels_)))
 
-    def _fit(self, batch: Batch) -> None:
+    def _fit(self, X: Any) -> Batch:
+        for name in [name for name in vars(self) if name.endswith("_")]:
+            delattr(self, name)
+        batch = self._checked(X, reset=True)
         if self._learns():
             self._learn(batch)
         self.channels_ = batch.channels
         self.n_steps_: int = batch.runs[0].shape[-1]
         self.n_channels_: int = batch.n_channels
+        return batch
 
     def _checked(self, X: Any, *, reset: bool) -> Batch:
         table = None
@@ -100,9 +104,18 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
             check_array(table)  # for scikit-learn's own wording
         channels = None if reset else getattr(self, "channels_", None)
         batch = as_batch(X, self.missing, absolute=self._needs_levels(), channels=channels)
-        if table is not None and (reset or hasattr(self, "n_features_in_")):
-            validate_data(self, table, reset=reset, skip_check_array=True)
+        if table is not None:
+            self._check_columns(table, reset=reset)
         return batch
+
+    def _check_columns(self, table: Any, *, reset: bool) -> None:
+        width = table.shape[1]
+        if reset:
+            self.n_features_in_: int = width
+        # validate_data takes longer than a small image, so it is called only when it has work.
+        has_names = is_frame(table) or hasattr(self, "feature_names_in_")
+        if hasattr(self, "n_features_in_") and (has_names or width != self.n_features_in_):
+            validate_data(self, table, reset=reset, skip_check_array=True)
 
 
 def without_channel_axis(learned: Any, batch: Batch) -> Any:

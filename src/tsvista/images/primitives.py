@@ -1,0 +1,122 @@
+"""Three array operations that hold nearly all the work of making images.
+
+Each is a line or two of the array API. For NumPy, which would pass over the pixels once for each
+term, a compiled loop does the same arithmetic in one pass, with the same bits on every machine.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from tsvista._base.arrays import Array, Floats, Ints, frozen
+from tsvista._base.compile import kernel
+from tsvista.images.devices import Tensor, beside, namespace
+from tsvista.images.pixels import Windows
+
+_TERMS_BETWEEN_SIGNALS = 2**26  # compiled code does not see Ctrl-C
+
+
+def mean_offsets(values: Tensor, windows: Windows) -> Tensor:
+    """Each window's mean, less the series' first value. For a constant that is exactly 0."""
+    xp = namespace(values)
+    *leading, length = values.shape
+    if xp is np:
+        means = np.empty((*leading, len(windows.starts)))
+        _mean_offsets(_rows(values), *windows, means.reshape(-1, len(windows.starts)))
+        return means
+    offsets, widths = np.arange(windows.widths.max()), windows.widths[:, np.newaxis]
+    steps = np.minimum(windows.starts[:, np.newaxis] + offsets, length - 1)
+    taken = xp.take(values - values[..., :1], beside(values, steps.ravel()), axis=len(leading))
+    weights = beside(values, (offsets < widths) / widths, values.dtype)
+    return xp.sum(xp.reshape(taken, (*leading, *steps.shape)) * weights, axis=-1)
+
+
+def cosine_table(a: Tensor, b: Tensor, c: Tensor, d: Tensor, out: Array | None) -> Tensor:
+    """a[i]·b[j] − c[i]·d[j], kept within [−1, 1]: (..., size) to (..., size, size)."""
+    xp = namespace(a)
+    if xp is not np:
+        table = a[..., :, None] * b[..., None, :] - c[..., :, None] * d[..., None, :]
+        return xp.clip(table, -1.0, 1.0)
+    out = np.empty((*a.shape, a.shape[-1])) if out is None else out
+    return _filled(out, 1, _cosine_table, *map(_rows, (a, b, c, d)))
+
+
+def distance_table(values: Tensor, lags: range, size: int, out: Array | None) -> Tensor:
+    """The distances between `size` points, where point i has the coordinates values[i + lags]."""
+    xp = namespace(values)
+    if xp is np:
+        out = np.empty((*values.shape[:-1], size, size)) if out is None else out
+        return _filled(out, len(lags), _distance_table, _rows(values), len(lags), lags.step)
+    coordinates = (values[..., lag : lag + size] for lag in lags)
+    differences = (axis[..., :, None] - axis[..., None, :] for axis in coordinates)
+    if len(lags) == 1:
+        return xp.abs(next(differences))
+    return root(sum(difference * difference for difference in differences))
+
+
+def root(squares: Tensor) -> Tensor:
+    """The square root, with a gradient of 0 in place of an infinite one at 0."""
+    xp = namespace(squares)
+    if xp is np:
+        return np.sqrt(squares)
+    positive = xp.astype(squares > 0, squares.dtype)
+    return xp.sqrt(squares + (1 - positive)) * positive
+
+
+def _rows(values: Array) -> Floats:
+    return frozen(values.reshape(-1, values.shape[-1]), np.float64)
+
+
+def _filled(out: Array, terms: int, fill: Callable[..., None], *arguments: Any) -> Array:
+    lines = out.reshape(-1, out.shape[-1])
+    step = max(1, _TERMS_BETWEEN_SIGNALS // (terms * out.shape[-1]))
+    for first in range(0, len(lines), step):
+        fill(*arguments, first, lines[first : first + step])
+    return out
+
+
+@kernel
+def _mean_offsets(rows: Floats, starts: Ints, widths: Ints, means: Floats) -> None:
+    for row in range(len(rows)):
+        x, first = rows[row], rows[row, 0]
+        for pixel in range(len(starts)):
+            start, total = np.uint64(starts[pixel]), 0.0  # unsigned indices need no wrapping
+            for offset in range(np.uint64(widths[pixel])):
+                total += x[start + offset] - first
+            means[row, pixel] = total / widths[pixel]
+
+
+@kernel
+def _cosine_table(a: Floats, b: Floats, c: Floats, d: Floats, first: int, lines: Array) -> None:
+    size = a.shape[1]
+    row, i = divmod(first, size)
+    for line in range(len(lines)):
+        left, right = a[row, i], c[row, i]
+        for j in range(size):
+            value = left * b[row, j] - right * d[row, j]
+            value = value if value < 1.0 else 1.0
+            lines[line, j] = value if value > -1.0 else -1.0
+        row, i = (row, i + 1) if i + 1 < size else (row + 1, 0)
+
+
+@kernel
+def _distance_table(rows: Floats, dimension: int, delay: int, first: int, lines: Array) -> None:
+    size = lines.shape[1]
+    row, i = divmod(first, size)
+    squares = np.zeros(size)
+    for line in range(len(lines)):
+        if dimension == 1:
+            own = rows[row, i]
+            for j in range(size):
+                lines[line, j] = abs(own - rows[row, j])
+        else:
+            for axis in range(dimension):
+                x = rows[row, axis * delay :]
+                own = x[i]
+                for j in range(size):
+                    squares[j] += (own - x[j]) * (own - x[j])
+            for j in range(size):
+                lines[line, j] = np.sqrt(squares[j])
+                squares[j] = 0.0
+        row, i = (row, i + 1) if i + 1 < size else (row + 1, 0)
