@@ -1,24 +1,16 @@
 """Splitting a data frame into its channels and its time axis."""
 
-import re
 from typing import Any
 
 from tsvista._base.arrays import Array
+from tsvista._base.time_columns import ROW_NUMBER, is_time_name, may_be_time_name, time_roles
 
-_TIME_NAME = re.compile(
-    r"(t|time|times|date|dates|date[ _]?time|time[ _]?stamp|time[ _]?step|unnamed: 0)"
-    r"([ _](s|ms|us|ns|sec|seconds|utc)| ?[(\[].*[)\]])?"
-)
+_TIME_TYPES = ("datetime64", "datetime", "date", "time", "timedelta64", "timedelta", "period")
 
 
 def is_frame(data: Any) -> bool:
     """Whether this is a pandas, polars or Arrow table."""
     return hasattr(data, "columns") and hasattr(data, "shape")
-
-
-def is_time_name(name: Any) -> bool:
-    """Whether a column's name says that it holds time, as `Date` or `time (s)` does."""
-    return _TIME_NAME.fullmatch(str(name).strip().lower()) is not None
 
 
 def split_frame(frame: Any) -> tuple[list[str], list[Array], Any]:
@@ -27,33 +19,33 @@ def split_frame(frame: Any) -> tuple[list[str], list[Array], Any]:
 
     if not isinstance(frame, pd.DataFrame):
         frame = frame.to_pandas()
-    unnamed = list(frame.columns) == list(range(frame.shape[1]))
-    names, channels, times = [], [], []
-    for label, column in frame.items():
-        if _is_time(label, column):
+    labels = list(frame.columns)
+    if labels == list(range(len(labels))):
+        names = [f"ch{label}" for label in labels]
+    else:
+        names = ["_".join(map(str, it)) if isinstance(it, tuple) else str(it) for it in labels]
+    columns = [column for _, column in frame.items()]
+    values = [column.to_numpy() for column in columns]
+
+    numeric = [at for at, column in enumerate(values) if column.dtype.kind in "biuf"]
+    found = time_roles([names[at] for at in numeric], [values[at] for at in numeric])
+    roles = dict(zip(numeric, found, strict=True))
+    channels, times = [], []
+    for at, column in enumerate(columns):
+        if not (roles[at] if at in roles else _is_time(names[at], column)):
+            channels.append(at)
+        elif roles.get(at) != ROW_NUMBER:
             times.append(column)
-        else:
-            parts = label if isinstance(label, tuple) else (label,)
-            names.append(f"ch{label}" if unnamed else "_".join(map(str, parts)))
-            channels.append(column.to_numpy())
-    if not times or isinstance(frame.index, pd.DatetimeIndex):
-        return names, channels, frame.index
-    return (
-        names,
-        channels,
-        pd.Index(times[0]) if len(times) == 1 else pd.MultiIndex.from_arrays(times),
-    )
+
+    index = frame.index
+    if times and not isinstance(index, pd.DatetimeIndex):
+        index = pd.Index(times[0]) if len(times) == 1 else pd.MultiIndex.from_arrays(times)
+    return [names[at] for at in channels], [values[at] for at in channels], index
 
 
-def _is_time(label: Any, column: Any) -> bool:
+def _is_time(name: str, column: Any) -> bool:
+    """Whether a column that is not of numbers holds time, typed or still as text."""
     from pandas.api.types import infer_dtype
 
-    if column.dtype.kind in "biuf":
-        # A "T" that goes up and down, or stands still, is a temperature.
-        if not is_time_name(label):
-            return False
-        if str(label) == "T":
-            return len(column) > 2 and column.diff().nunique() == 1 and column.is_unique
-        return column.is_monotonic_increasing or column.is_monotonic_decreasing
-    kinds = ("datetime64", "datetime", "date", "time", "timedelta64", "timedelta", "period")
-    return is_time_name(label) or infer_dtype(column) in kinds
+    kind = infer_dtype(column)
+    return kind in _TIME_TYPES or (may_be_time_name if kind == "string" else is_time_name)(name)

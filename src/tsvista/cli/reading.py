@@ -87,11 +87,8 @@ def load(paths: Iterable[Path], options: FileOptions, *, clean: bool = True) -> 
     Gaps are dealt with and the transform is applied, unless `clean` is false: then gaps that
     `--missing` allows stay NaN, and both steps are left to the caller.
     """
-    from tsvista.io.reading import find_sources, read_cases
+    from tsvista.io.reading import find_sources, read_all, summary_of
 
-    chosen = options.for_reading()
-    cases = [
-        case for source in find_sources(paths) for case in read_cases(source, chosen, clean=clean)
-    ]
-    say(cases[0].summary)
+    cases = read_all(find_sources(paths), options.for_reading(), clean=clean)
+    say(summary_of(cases))
     return cases

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from tsvista._base.checks import check_choice, check_count
 
 _LISTS = ("columns", "exclude", "time", "id", "na", "not_na")
+_SEPARATORS = "\t !$%&'()*+,/:;<=>?@[\\]^_`{|}~"
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,10 @@ class ReadOptions:
                 object.__setattr__(self, name, str(getattr(self, name)))
         if self.header is not None:
             check_count("header", self.header, 0)
+        if self.separator not in (None, "tab", "\\t", "space", *_SEPARATORS):
+            raise ValueError(
+                f"separator must be 'tab', 'space' or a punctuation mark, not {self.separator!r}"
+            )
         check_choice("rows", self.rows, (None, "time", "channels", "cases"))
         check_choice("decimal", self.decimal, (None, ".", ","))
         check_choice("date_order", self.date_order, (None, "day", "month", "year"))

@@ -1,15 +1,24 @@
 """Finding the files to read, and naming them, without opening any."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tsvista._base.files import PathLike
 
 STANDARD_INPUT = "-"
-SUFFIXES = (".csv", ".tsv", ".txt", ".npy", ".npz", ".ts", ".arff", ".xlsx", ".parquet")
+
+_PACKED = r"\.(?:gz|bz2|xz|zst|zip)"
+_SUFFIX = re.compile(
+    rf"(\.(csv|tsv|tab|txt|dat|ts|arff|np[yz]|xls[xmb]?|ods|parquet|pq)({_PACKED})?|{_PACKED})$",
+    re.IGNORECASE,
+)
+_NOT_DATA = re.compile(r"[.~]|__MACOSX$|(readme|licen[sc]e|changelog)\b", re.IGNORECASE)
+_SPLITS = ("train", "training", "test", "testing", "val", "valid", "validation")
+_DIGITS = re.compile(r"[0-9]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,22 +28,89 @@ class Source:
     path: str
     name: str
     label: str | None = None
+    is_alone: bool = False
+    """Whether it is the only file and was named itself, so that its cases need no prefix."""
 
 
 def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
-    """List the given files in their order, and each given folder's files in sorted order."""
-    given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    found = [source for path in map(os.fspath, given) for source in _sources(path)]
-    counts = Counter(source.name for source in found)
-    return [s if counts[s.name] == 1 else Source(s.path, s.path, s.label) for s in found]
+    """List the given files in their order, and each given folder's files in sorted order.
+
+    A file in a subfolder takes the subfolder's name as its label.
+    """
+    given = [
+        os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
+    ]
+    if not given:
+        raise ValueError("no file was given")
+    found: list[Source] = []
+    for path in given:
+        if path != STANDARD_INPUT and Path(path).is_dir():
+            found += _in_folder(path, is_one_of_several=len(given) > 1)
+        elif path == STANDARD_INPUT or Path(path).exists():
+            name = "stdin" if path == STANDARD_INPUT else _without_suffix(Path(path).name)
+            found.append(Source(path, name, is_alone=len(given) == 1))
+        else:
+            raise NoSuchFileError(f"{path}: there is no such file or folder")
+    return _named_apart(found)
 
 
-def _sources(path: str) -> Iterator[Source]:
-    if not Path(path).is_dir():
-        yield Source(path, Path(path).stem)
+class NoSuchFileError(FileNotFoundError, ValueError):
+    """Bad input, and also what `open` would raise."""
+
+
+def _without_suffix(name: str) -> str:
+    return _SUFFIX.sub("", name) or name
+
+
+def _in_folder(folder: str, is_one_of_several: bool) -> list[Source]:
+    # Several folders are each a class, or a split, as if their parent had been given.
+    top = (Path(folder).resolve().name,) if is_one_of_several else ()
+    sources = []
+    for path, inside, name in _files(folder, (), set()):
+        classes = (it for it in (*inside, *top) if it.lower() not in _SPLITS)
+        case = "/".join((*top, *inside, _without_suffix(name)))
+        sources.append(Source(path, case, next(classes, None)))
+    if not sources:
+        raise ValueError(f"{folder}: the folder holds no data file, such as .csv, .xlsx or .npy")
+    return sources
+
+
+def _files(
+    folder: str, inside: tuple[str, ...], parents: set[Path]
+) -> Iterator[tuple[str, tuple[str, ...], str]]:
+    real = Path(folder).resolve()
+    if real in parents:  # a link that leads back up
         return
-    for file in sorted(Path(path).rglob("*")):
-        if file.suffix in SUFFIXES:
-            inside = file.relative_to(path)
-            label = inside.parts[0] if len(inside.parts) > 1 else None
-            yield Source(str(file), inside.with_suffix("").as_posix(), label)
+    with os.scandir(folder) as listing:
+        entries = [entry for entry in listing if not _NOT_DATA.match(entry.name)]
+    for entry in sorted(entries, key=lambda entry: _natural_order(entry.name)):
+        if entry.is_dir():
+            yield from _files(entry.path, (*inside, entry.name), parents | {real})
+        elif _SUFFIX.search(entry.name):
+            yield entry.path, inside, entry.name
+
+
+def _natural_order(name: str) -> tuple[str, str]:
+    """Sorts `run2` before `run10`."""
+    return _DIGITS.sub(lambda digits: digits[0].zfill(20), name), name
+
+
+def _named_apart(sources: list[Source]) -> list[Source]:
+    """If any names clash, name those files by their paths below the folder that they share."""
+    counts = Counter(source.name for source in sources)
+    if len(counts) == len(sources):
+        return sources
+    paths = {
+        it.path: Path(os.path.normpath(Path(it.path).absolute()))
+        for it in sources
+        if counts[it.name] > 1
+    }
+    shared = os.path.commonpath([path.parent for path in paths.values()])
+    long = {given: path.relative_to(shared).as_posix() for given, path in paths.items()}
+    short = {given: _without_suffix(name) for given, name in long.items()}
+    for names in (short, long):
+        renamed = [replace(it, name=names[it.path]) if it.path in names else it for it in sources]
+        name, count = Counter(source.name for source in renamed).most_common(1)[0]
+        if count == 1:
+            return renamed
+    raise ValueError(f"{name} is given twice")

@@ -1,0 +1,375 @@
+"""Finding the table among a file's rows: titles, names and units above it, totals and notes below.
+
+Typical rows from the middle of the file show which columns hold values (numbers or dates). The
+table starts at the first row that looks like them. Doubtful rows count as data, so that a bad
+cell is reported and not skipped.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from itertools import chain, islice, pairwise, zip_longest
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import pyarrow as pa
+
+from tsvista._base.time_columns import is_time_name, may_be_time_name
+from tsvista.io import limits
+from tsvista.io.contents import Table
+from tsvista.io.date_forms import date_form
+from tsvista.io.number_cells import is_number
+from tsvista.io.shapes import is_gap, shape_of
+
+NUMBER, DATE, GAP, TEXT = "number", "date", "gap", "text"
+
+_COMMENT = re.compile(r"#(?!N/A|NA\b|NV\b|[A-Z/0]+[!?]|\d)|%( |%|$)")
+_RULE = re.compile(r"[-=_:+*|~` ]*")
+_UNIT = re.compile(r"[(\[].*[)\]]|.{1,2}|.*[°%/^²].*|deg.*|k?(Pa|Wh|Hz)|[hkM]Pa|ppm|sec|units?")
+_LONE_NUMBER = re.compile(r"(?<![\w^/.-])\d(?![/^])")
+_TOTAL = re.compile(
+    r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|mean|average|avg|median|min|max|minimum"
+    r"|maximum|count|std|stdev|mittelwert|moyenne|合計|合计|итого)\b.{0,20}",
+    re.IGNORECASE,
+)
+_DIGIT = re.compile(r"\d")
+_TYPICAL_ROWS = 8
+_CELLS_PER_BATCH = 200_000
+
+Item = TypeVar("Item")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    """Trimmed. A blank line has none."""
+
+
+class Layout(NamedTuple):
+    names: list[str]
+    first_line: int
+    kinds: dict[int, str]
+    """NUMBER or DATE, for each column of values."""
+    notes: list[str]
+
+
+def is_comment(cells: list[str]) -> bool:
+    return bool(cells) and (cells[0] != "#" or len(cells) == 1) and bool(_COMMENT.match(cells[0]))
+
+
+@lru_cache(maxsize=4096)
+def _kind_of_shape(shape: str) -> str:
+    if is_gap(shape):
+        return GAP
+    return NUMBER if is_number(shape) else DATE if date_form(shape) else TEXT
+
+
+def kind_of(cell: str) -> str:
+    return _kind_of_shape(shape_of(cell[:500]))
+
+
+def find_layout(rows: Iterable[Row], typical: list[list[str]], header: int | None) -> Layout:
+    """Find the names and the first line of data. `header` is the names' line, or 0 for none."""
+    width = Counter(map(len, typical)).most_common(1)[0][0] if typical else 0
+    limits.check_size(width, limits.MAX_COLUMNS, "columns")
+    typical = [cells for cells in typical if len(cells) == width]
+    kinds = _value_kinds(typical)
+    rows = iter(rows)
+    named = next((row for row in rows if row.line >= header), None) if header else None
+    above, first = _up_to_data(rows, kinds)
+    if first is None:
+        raise ValueError("it has no rows of numbers")
+    if header == 0:
+        return Layout([""] * width, first.line, kinds, [])
+
+    if named is None and _is_numbered_header(first, above, typical, kinds):
+        named, (above, first) = first, _up_to_data(rows, kinds)
+        if first is None:
+            raise ValueError("it has no rows below its names")
+    heads, start = _split_heads(above, first, kinds, named)
+    if not heads:
+        skipped = [f"no names, data from line {start}"] if start > 1 else []
+        return Layout([""] * width, start, kinds, skipped)
+    best = named or max(heads, key=lambda row: _merit(row, kinds))
+    names = _aligned(_names(best, heads), first.cells, typical, best.line)
+    notes = [f"names on line {best.line}, data from line {start}"] if start > 2 else []
+    return Layout(names, start, kinds, notes)
+
+
+def typical_of(rows: Sequence[Item], text_of: Callable[[Item], str]) -> list[Item]:
+    """A few rows with digits in them, from the later half, where no title is."""
+    step = max(1, len(rows) // (2 * _TYPICAL_ROWS))
+    for candidates in (rows[len(rows) // 2 :: step], rows):
+        texts = ((row, text_of(row)) for row in candidates)
+        found = [row for row, text in texts if _DIGIT.search(text) and not _COMMENT.match(text)]
+        if len(found) >= _TYPICAL_ROWS - 1:
+            break
+    return found[-_TYPICAL_ROWS - 1 :] if len(found) < 4 else found[len(found) // 4 :][-12:]
+
+
+def footer_size(upwards: Iterable[list[str]], layout: Layout) -> tuple[int, list[str]]:
+    """How many rows from the bottom are blank, notes or totals, and a note on those not blank."""
+    size, words = 0, []
+    for cells, above in pairwise(chain(upwards, [["the first row"]])):
+        if any(cells) and not is_comment(cells):
+            word = next(filter(None, cells))
+            if not _is_footer(cells, layout, not any(above), word in above):
+                break
+            words.append(word)
+        size += 1
+    return size, [f"{words[-1][:20]!r} and below left out"] if words else []
+
+
+def without_empty_rows(table: Table) -> Table:
+    """Take out the rows in which every cell is empty."""
+    if len(table.columns) == 1 or not all(column.null_count for column in table.columns):
+        return table
+    is_filled = np.zeros(table.length, bool)
+    for column in table.columns:
+        is_filled |= column.is_valid().to_numpy(zero_copy_only=False)
+    if is_filled.all():
+        return table
+    filled = np.flatnonzero(is_filled)
+    columns = [column.filter(is_filled) for column in table.columns]
+    return replace(table, columns=columns, filled=filled)
+
+
+def body_rows(rows: Iterable[Row], width: int) -> Iterator[Row]:
+    """The rows that count. A blank line is nothing, except in a single column: there, a gap."""
+    return (row for row in rows if (row.cells or width == 1) and not is_comment(row.cells))
+
+
+def gathered(rows: Iterable[Row], width: int, may_be_short: bool = True) -> list[Any]:
+    """Turn rows into columns of text. Cells that a short row lacks are empty."""
+    chunks: list[list[Any]] = [[] for _ in range(width)]
+    rows = iter(rows)
+    while batch := list(islice(rows, max(_CELLS_PER_BATCH // width, 64))):
+        for line, cells in batch:
+            if len(cells) != width and (any(cells[width:]) or not (may_be_short or width == 1)):
+                raise ValueError(
+                    f"line {line} has {len(cells)} cells, but the table has {width} columns; "
+                    "correct it, or name the --separator"
+                )
+        columns = zip_longest([""] * width, *(row.cells for row in batch))
+        for chunk, column in zip(chunks, columns, strict=False):
+            chunk.append(pa.array([cell or None for cell in column[1:]], pa.string()))
+    return [pa.chunked_array(chunk, pa.string()) for chunk in chunks]
+
+
+def _value_kinds(typical: list[list[str]]) -> dict[int, str]:
+    kinds = {}
+    for at, cells in enumerate(zip(*typical, strict=True)):
+        found = [kind_of(cell) for cell in cells]
+        numbers, dates = found.count(NUMBER), found.count(DATE)
+        if numbers + dates >= max(found.count(TEXT), 1):
+            kinds[at] = NUMBER if numbers >= dates else DATE
+    return kinds
+
+
+def _kinds_in(cells: list[str], kinds: dict[int, str]) -> list[str]:
+    return [kind_of(cells[at]) if at < len(cells) else GAP for at in kinds]
+
+
+def _up_to_data(rows: Iterator[Row], kinds: dict[int, str]) -> tuple[list[Row], Row | None]:
+    """The rows above the first that is plainly data, and that row."""
+    above: list[Row] = []
+    nearly: Row | None = None
+    for row in rows:
+        found = _kinds_in(row.cells, kinds)
+        values = found.count(NUMBER) + found.count(DATE)
+        if 2 * values > len(kinds) and TEXT not in found and not is_comment(row.cells):
+            return above, row
+        if nearly is None and values and not is_comment(row.cells):
+            nearly = row
+        above.append(row)
+        if len(above) > limits.MAX_TITLE_LINES:
+            break
+    return [row for row in above if nearly and row.line < nearly.line], nearly
+
+
+def _is_numbered_header(
+    first: Row, above: list[Row], typical: list[list[str]], kinds: dict[int, str]
+) -> bool:
+    """Whether a row that looks like data numbers the columns, as `0,1,2` from pandas does."""
+    if any(_is_head(row, kinds) for row in above):
+        return False
+    cells, others = first.cells, [cells for cells in typical if cells != first.cells]
+    if not others:
+        return False
+    if not cells[0] and all(it[0] for it in others) and all(map(str.isdigit, cells[1:])):
+        return True
+    counts = [[str(start + at) for at in range(len(cells))] for start in (0, 1)]
+    is_count = cells == counts[0] or (cells == counts[1] and len(cells) > 2)
+    if not is_count or any(it[-1].lstrip("-").isdigit() for it in others):
+        return False
+    if len(cells) == 1:
+        raise ValueError(
+            f"the 0 on line {first.line} could be a name or a value; "
+            f"pass --header {first.line} for a name or --header 0 for a value"
+        )
+    return True
+
+
+def _is_data_like(row: Row, kinds: dict[int, str]) -> bool:
+    """Whether a row could be data with gaps or bad cells."""
+    if is_comment(row.cells):
+        return False
+    found = _kinds_in(row.cells, kinds)
+    if DATE in found or TEXT not in found:
+        return NUMBER in found or DATE in found or not _RULE.fullmatch("".join(row.cells))
+    cells = [row.cells[at] for at in kinds if at < len(row.cells)]
+    return any(kind_of(cell) == NUMBER and not cell[-1].isalpha() for cell in cells)
+
+
+def _is_head(row: Row, kinds: dict[int, str]) -> bool:
+    """Whether a row has a name or a unit for most columns of values, and no value."""
+    if _is_data_like(row, kinds) or _RULE.fullmatch("".join(row.cells)):
+        return False
+    needed = len(kinds) - (0 in kinds and len(kinds) > 2)
+    return 2 * sum(map(bool, row.cells[: max(kinds) + 1])) > needed
+
+
+def _split_heads(
+    above: list[Row], first: Row, kinds: dict[int, str], named: Row | None
+) -> tuple[list[Row], int]:
+    """The rows of names and units, and the line on which the data starts."""
+    rest, start = list(above), first.line
+    doubtful: list[Row] = []
+    while rest and (not any(rest[-1].cells) or _is_data_like(rest[-1], kinds)):
+        doubtful.append(rest.pop())
+    heads = _last_heads(rest, kinds, len(first.cells))
+    if named is None and not heads:
+        while doubtful and not _is_data_like(doubtful[-1], kinds):
+            doubtful.pop()
+        texts = [row for row in doubtful if TEXT in _kinds_in(row.cells[:1], {0: ""})]
+        named = next((row for row in texts if _names_with_numbers(row, first, kinds)), None)
+        # With no names above them, short rows that begin with a word are details of the export.
+        titles = [row for row in texts if sum(map(bool, row.cells)) < len(kinds)]
+        top = max((row.line for row in [*titles, *filter(None, [named])]), default=0)
+        doubtful = [row for row in doubtful if row.line > top]
+    heads = [named] if named else heads
+    start = min((row.line for row in doubtful if row.cells), default=start)
+    if len(heads) > 1 and _is_bad_first_row(heads, kinds):
+        start = heads.pop().line
+    return heads, start
+
+
+def _last_heads(rows: list[Row], kinds: dict[int, str], width: int) -> list[Row]:
+    """The block of rows of names and units that ends these rows."""
+    block: list[Row] = []
+    for row in reversed(rows):
+        if is_comment(row.cells):
+            cells = [row.cells[0].lstrip("#% "), *row.cells[1:]]
+            cells = cells[1:] if len(cells) > width and not cells[0] else cells
+            if block or (len(cells) == width and row is rows[-1] and all(cells[1:])):
+                if not block and not any(_is_head(it, kinds) for it in _uncommented(rows)[-1:]):
+                    return [Row(row.line, cells)]
+                if block:
+                    break
+        elif _is_data_like(row, kinds) or (block and not any(row.cells)):
+            break
+        elif not _RULE.fullmatch("".join(row.cells)):
+            block.append(row)
+    return block[::-1] if any(_is_head(row, kinds) for row in block) else []
+
+
+def _uncommented(rows: list[Row]) -> list[Row]:
+    return [row for row in rows if any(row.cells) and not is_comment(row.cells)]
+
+
+def _names_with_numbers(row: Row, first: Row, kinds: dict[int, str]) -> bool:
+    """Whether a row is names of which some are numbers, as `time,400,410.5` or `x,y,2020` is."""
+    if len(row.cells) < max(kinds) + 1 or DATE in _kinds_in(row.cells, kinds):
+        return False
+    numbers = [cell for cell in row.cells if kind_of(cell) == NUMBER]
+    is_whole = all(cell.isdigit() for cell in numbers) and not first.cells[-1].isdigit()
+    return may_be_time_name(row.cells[0]) or kinds.get(0) == DATE or is_whole
+
+
+def _is_bad_first_row(heads: list[Row], kinds: dict[int, str]) -> bool:
+    """Whether the last row of a header is rather a row of data with no good cell."""
+    cells = [cell for at, cell in enumerate(heads[-1].cells) if at in kinds and cell]
+    if not _is_head(heads[-2], kinds) or all(map(_UNIT.fullmatch, cells)):
+        return False
+    if len(kinds) == 1 and len(heads[-2].cells) == 1:
+        return " " not in heads[-2].cells[0] or bool(_LONE_NUMBER.match(cells[0][:1]))
+    return all(_LONE_NUMBER.search(cell) for cell in cells)
+
+
+def _merit(row: Row, kinds: dict[int, str]) -> tuple[Any, ...]:
+    """How likely a row of the header is to be the one with the names."""
+    cells = [cell for cell in row.cells if cell]
+    named = sum(bool(row.cells[at]) for at in kinds if 0 < at < len(row.cells))
+    is_units = 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
+    has_time = any(map(is_time_name, cells))
+    is_complete = 2 * named >= len(kinds) - 1 and len(cells) >= min(2, len(kinds))
+    is_distinct = len(set(cells)) == len(cells)
+    return is_complete, has_time, named, is_distinct, -row.line if is_units else row.line
+
+
+def _names(best: Row, heads: list[Row]) -> list[str]:
+    """The best row's names, completed from the header's other rows."""
+    names = [" ".join(cell.split()) for cell in best.cells]
+    others = [row for row in heads if row is not best]
+    for row in others:
+        for at, cell in enumerate(row.cells[: len(names)]):
+            if is_time_name(cell) and not is_time_name(names[at]) and (at == 0 or not names[at]):
+                names[at] = cell
+    counts = Counter(filter(None, names))
+    if others and len(counts) < counts.total():
+        for row in others:
+            group = ""  # a merged cell has its text in its first column only
+            for at, cell in enumerate(row.cells[: len(names)]):
+                group = cell or group
+                if group and names[at] and not is_time_name(names[at]):
+                    parts = (group, names[at]) if row.line < best.line else (names[at], group)
+                    names[at] = "_".join(parts)
+            if len(set(filter(None, names))) == counts.total():
+                break
+    return names
+
+
+def _aligned(names: list[str], first: list[str], typical: list[list[str]], line: int) -> list[str]:
+    """Put the names over their columns, if there are fewer names than columns."""
+    rows = [first, *typical]
+    filled = max(at + 1 for cells in rows for at, cell in enumerate(cells) if cell)
+    if len(names) == filled - 1:
+        kinds = [kind_of(cell) for cell in typical[0]] + [GAP]
+        for at in range(len(names)):
+            if kinds[at] == kinds[at + 1] == DATE:  # "2024-01-31 12:00" between spaces
+                return [*names[: at + 1], "", *names[at + 1 :]]
+        labels = [cells[0] for cells in typical]
+        counts = all(map(str.isdecimal, labels)) and all(
+            int(a) < int(b) for a, b in pairwise(labels)
+        )
+        is_named = may_be_time_name(names[0]) and kinds[1] != DATE
+        if (counts or kinds[0] in (DATE, TEXT)) and not is_named:
+            return ["", *names]  # R and pandas write no name over the row names
+    if len(names) < min(filled, len(typical[0])):
+        raise ValueError(
+            f"line {line} has {len(names)} name(s), but the rows have {filled} cells; name the "
+            "--separator and --decimal mark, or the line of names with --header (0 for none)"
+        )
+    return names + [""] * (len(typical[0]) - len(names))
+
+
+def _is_footer(cells: list[str], layout: Layout, is_set_apart: bool, is_repeat: bool) -> bool:
+    position, word = next((at, cell) for at, cell in enumerate(cells) if cell)
+    if kind_of(word) != TEXT:
+        return False
+    found = _kinds_in(cells, layout.kinds)
+    if _TOTAL.fullmatch(word):
+        lacks_date = DATE in layout.kinds.values() and DATE not in found
+        is_total = "total" in word.lower() and DATE not in found and not is_repeat
+        return position in layout.kinds or lacks_date or is_total
+    if word.startswith("```"):
+        return True
+    if len(layout.names) == 1:
+        return is_set_apart
+    is_prose = len(cells) != len(layout.names) and TEXT in _kinds_in(cells[:1], layout.kinds)
+    if DATE in layout.kinds.values() and position in layout.kinds:  # "Exported,2024-01-31"
+        is_prose |= is_set_apart and not any(map(str.isdigit, word))
+    is_alone = sum(map(bool, cells)) == 1 and (position in layout.kinds or len(cells) == 1)
+    return is_alone or (is_prose and (is_set_apart or NUMBER not in found))

@@ -1,0 +1,226 @@
+"""Making one time axis of a table's time columns."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from tsvista._base.arrays import Array, Ints
+from tsvista._base.time_columns import (
+    CALENDAR,
+    TIME,
+    is_monotonic,
+    is_time_name,
+    is_whole,
+    words_of,
+)
+from tsvista.io.contents import Table
+from tsvista.io.date_cells import Times, calendar_days, times_in
+from tsvista.io.options import ReadOptions
+from tsvista.io.roles import DATES, Roles, check_numbers
+
+_DAY = np.timedelta64(1, "D")
+_CLOCK_UNITS = {"hour": "h", "minute": "m", "second": "s"}
+_SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
+_UNIX_SECONDS = (5e8, 4.2e9)  # 1985 to 2103
+_SPREADSHEET_DAYS = (10_000, 80_000)  # 1927 to 2119
+
+
+class TimeAxis(NamedTuple):
+    """Each row's time. Later levels order the rows that earlier ones leave tied."""
+
+    levels: list[Times]
+    columns: list[list[int]]
+    """The columns that each level is made of."""
+
+    def index(self, table: Table, rows: Ints | slice) -> pd.Index:
+        indexes = []
+        for (values, zone, _), columns in zip(self.levels, self.columns, strict=True):
+            name = (table.names[columns[0]] if len(columns) == 1 else "") or "time"
+            index = pd.Index(values[rows], name=name, copy=False)
+            indexes.append(index if zone is None else index.tz_localize("UTC").tz_convert(zone))
+        return indexes[0] if len(indexes) == 1 else pd.MultiIndex.from_arrays(indexes)
+
+    def text(self, table: Table, row: int) -> str:
+        """A row's time as it is written."""
+        return " ".join(table.cell(at, row) for columns in self.columns for at in columns)
+
+
+def time_axis(
+    table: Table, roles: Roles, groups: Ints | None, options: ReadOptions
+) -> TimeAxis | None:
+    """Combine as many time columns as it takes to tell apart the rows of each group."""
+    candidates = _candidates(table, roles, groups, options)
+    axis, ties = TimeAxis([], []), table.length
+    for columns, read in candidates:
+        times = read()
+        if len(candidates) == 1:
+            return TimeAxis([times], [columns])
+        longer = TimeAxis([*axis.levels, times], [*axis.columns, columns])
+        if options.time or not axis.levels or _ties(longer, groups) < ties:
+            is_constant = axis.levels and not options.time and ties == table.length - 1
+            axis = TimeAxis([times], [columns]) if is_constant else longer
+            ties = _ties(axis, groups)
+        if not ties and not options.time:
+            break
+    return axis if axis.levels else None
+
+
+def sorted_rows(keys: list[Array]) -> Ints:
+    """The stable order of the rows by the first key, then by the next, and so on."""
+    return np.lexsort([_comparable(key) for key in reversed(keys)])
+
+
+def is_repeat(keys: list[Array], rows: Ints) -> Array:
+    """For each of these rows but the first, whether all its keys equal those of the one before."""
+    ordered = (_comparable(key)[rows] for key in keys)
+    return np.logical_and.reduce([key[1:] == key[:-1] for key in ordered])
+
+
+def _comparable(key: Array) -> Array:
+    return key.view(np.int64) if key.dtype.kind in "mM" else key
+
+
+def _ties(axis: TimeAxis, groups: Ints | None) -> int:
+    keys = [level.values for level in axis.levels] + ([] if groups is None else [groups])
+    return int(is_repeat(keys, sorted_rows(keys)).sum())
+
+
+def _candidates(
+    table: Table, roles: Roles, groups: Ints | None, options: ReadOptions
+) -> list[tuple[list[int], Any]]:
+    """The possible levels, best first: their columns, and a function that reads them."""
+    by_name = sorted(
+        roles.times, key=lambda at: not (options.time or is_time_name(table.names[at]))
+    )
+    parts = {kind: at for at in by_name[::-1] if (kind := roles.times[at]) in CALENDAR}
+    read: dict[int, Times] = {}
+
+    def times_of(at: int) -> Times:
+        if at not in read:
+            if roles.times[at] == DATES:
+                read[at] = times_in(table, at, options)
+            else:
+                check_numbers(table, at, roles.numbers[at])
+                read[at] = _from_numbers(roles.numbers[at].values, table.names[at])
+        return read[at]
+
+    plain = [at for at in by_name if roles.times[at] in (DATES, TIME)]
+    plain.sort(key=lambda at: not options.time and roles.times[at] != DATES)
+    leading = plain[:2] if len(plain) > 1 and roles.times[plain[1]] == DATES else plain[:1]
+    if len(plain) > 1 and is_time_name(table.names[plain[1]]):
+        leading = plain[:2]
+    dates = [at for at in leading if times_of(at).values.dtype.kind == "M"]
+    clocks = [at for at in leading if times_of(at).values.dtype.kind == "m"]
+    for at in parts.values():
+        check_numbers(table, at, roles.numbers[at])
+    numbers = {part: roles.numbers[at].values for part, at in parts.items()}
+
+    first: Times | None = None
+    if dates:
+        first, columns = times_of(dates[0]), [dates[0]]
+    elif "year" in parts and (first := _from_calendar(numbers)) is not None:
+        columns = [at for part, at in parts.items() if part not in (*_CLOCK_UNITS, "weekday")]
+    if first is not None and first.values.dtype.kind == "M":
+        if (clocks or "hour" in parts) and _is_midnight(first.values):
+            units = [part for part in _CLOCK_UNITS if part in parts]
+            columns += clocks[:1] or [parts[part] for part in units]
+            clock = times_of(clocks[0]).values if clocks else _clock_of(numbers, units)
+            first = first._replace(values=first.values + clock)
+    elif first is None and clocks:
+        first, columns = Times(_past_midnight(times_of(clocks[0]).values, groups)), clocks[:1]
+
+    found: list[tuple[list[int], Any]] = [] if first is None else [(sorted(columns), lambda: first)]
+    used = {at for columns, _ in found for at in columns}
+    # Without a year, months and hours come round again, so they order rows only when asked to.
+    ordered = [parts[part] for part in CALENDAR if part in parts]
+    if ordered and not (found or plain or options.time or groups is not None):
+        ordered = ordered if is_monotonic(roles.numbers[ordered[0]].values) else []
+    rest = [at for at in (by_name if options.time else plain + ordered) if at not in used]
+    return found + [([at], lambda at=at: times_of(at)) for at in rest]
+
+
+def _from_numbers(values: Array, name: str) -> Times:
+    """Numbers as dates, where their size and the column's name show how they count."""
+    known = values[np.isfinite(values)] if values.dtype.kind == "f" else values
+    if not len(known):
+        return Times(values)
+    lowest, highest, words = float(known.min()), float(known.max()), words_of(name)
+    is_complete, whole = len(known) == len(values), is_whole(known)
+    is_date = "date" in words or words in ("datum", "fecha", "day", "month", "period")
+    if whole and is_complete and (is_date or not name):
+        for day_digits in (100, 1):
+            if lowest >= 1600 * 100 * day_digits and highest < 2200 * 100 * day_digits:
+                months, day = np.divmod(values.astype(np.int64), day_digits)
+                days, exists = calendar_days(months // 100, months % 100, day + (day_digits == 1))
+                if exists.all():
+                    return Times(days.astype("M8[D]").astype("M8[us]"), note="as digits")
+    if is_date and _SPREADSHEET_DAYS[0] <= lowest and highest <= _SPREADSHEET_DAYS[1]:
+        ticks = np.rint(values * 86_400e3).astype("m8[ms]")
+        return Times(_SPREADSHEET_EPOCH + ticks, note="spreadsheet days")
+    is_packed = whole and str(int(lowest))[:4] >= "1950" and str(int(highest))[:4] <= "2100"
+    for unit, per_second in (("s", 1), ("ms", 10**3), ("us", 10**6), ("ns", 10**9)):
+        is_unix = (
+            _UNIX_SECONDS[0] * per_second <= lowest and highest <= _UNIX_SECONDS[1] * per_second
+        )
+        if is_unix and not is_packed and (whole or unit in ("s", "ms")):
+            if whole:
+                ticks = values.astype(f"M8[{unit}]").astype("M8[ns]" if unit == "ns" else "M8[us]")
+            else:
+                ticks = np.rint(values * (10**6 / per_second)).astype("M8[us]")
+            return Times(ticks, note=f"Unix time in {unit}")
+    is_integer = whole and is_complete and max(-lowest, highest) < 2**53
+    return Times(values.astype(np.int64) if is_integer else values)
+
+
+def _from_calendar(numbers: dict[str, Array]) -> Times | None:
+    """Dates from a year and the parts that follow it, if those make dates."""
+    year = numbers["year"]
+    if not numbers.keys() & {"quarter", "month", "day of year"} or not (year >= 1000).all():
+        return None
+    if not all(np.isfinite(values).all() for values in numbers.values()):
+        return None
+    whole = {part: values.astype(np.int64) for part, values in numbers.items()}
+    one = np.ones(len(year), np.int64)
+    if "day of year" in whole and "day" not in whole:
+        days, exists = calendar_days(whole["year"], one, one)
+        days += whole["day of year"] - 1
+    elif "week" in whole and "day" not in whole:
+        return None
+    else:
+        month = whole["month"] if "month" in whole else 3 * whole.get("quarter", one) - 2
+        days, exists = calendar_days(whole["year"], month, whole.get("day", one))
+    return Times(days.astype("M8[D]").astype("M8[us]")) if exists.all() else None
+
+
+def _clock_of(numbers: dict[str, Array], parts: list[str]) -> Array:
+    return np.sum(
+        [numbers[part].astype(f"m8[{_CLOCK_UNITS[part]}]").astype("m8[s]") for part in parts],
+        axis=0,
+    )
+
+
+def _is_midnight(dates: Array) -> bool:
+    known = dates[~np.isnat(dates)]
+    return bool((known == known.astype("M8[D]")).all())
+
+
+def _past_midnight(clock: Array, groups: Ints | None) -> Array:
+    """Count on through midnight, where that makes the times of each group run one way."""
+    rows = np.flatnonzero(~np.isnat(clock))
+    if len(rows) < 2 or clock[rows].max() > _DAY:
+        return clock
+    group = np.zeros(len(rows), int) if groups is None else groups[rows]
+    order = np.argsort(group, kind="stable")
+    rows, group = rows[order], group[order]
+    is_inside = group[1:] == group[:-1]
+    steps = np.diff(clock[rows]) / _DAY * is_inside
+    turns = -np.rint(steps)
+    if not turns.any() or not is_monotonic(np.cumsum(np.r_[0, steps + turns])):
+        return clock
+    days = np.cumsum(np.r_[0, turns])
+    starts = np.flatnonzero(np.r_[True, ~is_inside])
+    days -= np.repeat(np.minimum.reduceat(days, starts), np.diff(np.r_[starts, len(days)]))
+    counted_on = clock.copy()
+    counted_on[rows] += days.astype(np.int64) * _DAY
+    return counted_on

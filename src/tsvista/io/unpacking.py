@@ -1,0 +1,109 @@
+"""From a path to bytes, and from bytes to text."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import sys
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+from charset_normalizer import from_bytes
+
+from tsvista.io import limits
+from tsvista.io.sources import STANDARD_INPUT
+
+ZIP = b"PK\x03\x04"
+
+_UNPACKERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
+    b"\x1f\x8b": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7zXZ": lzma.open,
+    b"\x28\xb5\x2f\xfd": lambda packed: pa.CompressedInputStream(packed, "zstd"),
+}
+# A table has too few letters to tell legacy code pages apart: among all, "°C" passes for Chinese.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_BLOCK = 2**24
+
+
+@contextmanager
+def refusing_damage(kind: str) -> Iterator[None]:
+    """Turn whatever a format's library raises on a broken file into one kind of error."""
+    try:
+        yield
+    except BaseException as error:
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
+        reason = str(error).partition("\n")[0][:200] or type(error).__name__
+        raise ValueError(f"it cannot be read as {kind}: {reason}") from error
+
+
+def content_of(path: str) -> bytes:
+    """The bytes of a file or of standard input, decompressed."""
+    if path == STANDARD_INPUT:
+        content = _at_most(sys.stdin.buffer, limits.MAX_BYTES)
+    else:
+        with Path(path).open("rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            limits.check_size(size, limits.MAX_BYTES, "bytes")
+            content = file.read() if size else _at_most(file, limits.MAX_BYTES)
+    limits.check_size(len(content), limits.MAX_BYTES, "bytes")
+    for signature, unpacker in _UNPACKERS.items():
+        if content.startswith(signature):
+            limit = limits.unpacked_limit(len(content))
+            with refusing_damage("a compressed file"), unpacker(io.BytesIO(content)) as stream:
+                content = _at_most(stream, limit)
+            limits.check_size(len(content), limit, "bytes when unpacked")
+            break
+    return content
+
+
+def zip_members(content: bytes) -> list[str]:
+    """The files in a zip archive, which must not unpack to more than the limit."""
+    with refusing_damage("a zip archive"), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        members = archive.infolist()
+    size = sum(member.file_size for member in members)
+    limits.check_size(size, limits.unpacked_limit(len(content)), "bytes when unpacked")
+    names = [member.filename for member in members]
+    return [name for name in names if not name.endswith("/") and not name.startswith("__MACOSX")]
+
+
+def zip_member(content: bytes, name: str) -> bytes:
+    """The bytes of one file in a zip archive."""
+    with refusing_damage("a zip archive"), zipfile.ZipFile(io.BytesIO(content)) as archive:
+        return archive.read(name)
+
+
+def decoded(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
+    """The text, with plain line ends, and a note on its encoding if that is not UTF-8."""
+    if encoding is None:
+        match = from_bytes(
+            content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
+        ).best()
+        text, encoding = (str(match), match.encoding) if match else ("\0", "")
+    else:
+        try:
+            text = content.decode(encoding)
+        except (LookupError, UnicodeError) as error:
+            raise ValueError(f"--encoding {encoding} does not fit: {error}") from None
+    if "\0" in text:
+        raise ValueError(
+            "it is neither text nor a workbook, Parquet or NumPy file; "
+            "if it is text, name its encoding with --encoding"
+        )
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\ufeff"), [] if encoding == "utf_8" else [f"encoding {encoding}"]
+
+
+def _at_most(stream: Any, limit: int) -> bytes:
+    """Read a stream to its end, or to just past the limit."""
+    gathered = io.BytesIO()
+    while gathered.tell() <= limit and (block := stream.read(_BLOCK)):
+        gathered.write(block)
+    return gathered.getvalue()
