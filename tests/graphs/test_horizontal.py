@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 import tsvista as tv
 from tests.naive.horizontal import cross_edges, edge_set, hvg_edges
 from tests.shapes import PAIRS, pair
+from tsvista.graphs.horizontal import horizontal_edges
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*constant")
 
@@ -77,3 +78,19 @@ def test_layers_are_found_by_name_or_position():
         m.intra("z")
     with pytest.raises(ValueError, match="two layers"):
         m.inter("x", 0)
+
+
+@pytest.mark.parametrize("shape", PAIRS)
+def test_lanes_give_the_plain_pass_in_the_same_order(shape, rng):
+    a, b = pair(shape, 9001, rng)
+    signed_zeros = np.round(rng.normal(size=9001))
+    for y in (a, np.r_[a[:4500], b[4500:]] + np.arange(9001) % 2, signed_zeros):
+        plain, starts = horizontal_edges(np.array([y, y]))
+        assert np.array_equal(tv.hvg(y).edges, plain[: starts[1]])
+
+
+def test_long_rows_of_a_batch_equal_their_own_graphs(rng):
+    rows = rng.integers(0, 50, (3, 70_000)).astype(float)
+    edges, starts = horizontal_edges(rows)
+    for row, own in zip(rows, np.split(edges, starts[1:-1]), strict=True):
+        assert np.array_equal(own, tv.hvg(row).edges)

@@ -11,13 +11,12 @@ import numpy as np
 from tsvista._base.arrays import Array
 from tsvista._base.files import PathLike, written_whole
 from tsvista._base.series import Series
+from tsvista.graphs.options import SUFFIXES
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
     from tsvista.graphs.graph import Graph
-
-SUFFIXES = (".graphml", ".csv", ".tsv", ".parquet", ".npz")
 
 
 class Exports:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tsvista._base.arrays import Floats, Ints, frozen
+from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.series import Series
 from tsvista.graphs.exports import Exports
 from tsvista.graphs.neighbours import EdgeLists, Neighbours, Part, link
@@ -92,7 +92,7 @@ class Graph(Exports):
         from scipy.sparse import csr_array
 
         ends = self.edges
-        entries = np.ones(self.n_edges, np.int64) if self.weights is None else self.weights
+        entries: Array = np.ones(self.n_edges, np.int64) if self.weights is None else self.weights
         if not self.directed:
             ends, entries = np.concatenate([ends, ends[:, ::-1]]), np.tile(entries, 2)
         return csr_array((entries, (ends[:, 0], ends[:, 1])), shape=(self.n_nodes, self.n_nodes))

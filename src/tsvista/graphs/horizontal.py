@@ -48,7 +48,7 @@ def _each_row(rows: Floats, stack: Array, edges: Ints, starts: Ints) -> None:
 @step
 def add_horizontal_edges(y: Floats, stack: Array, edges: Ints, count: int) -> int:
     """Write the edges of `y` from row `count` on, and return the new count."""
-    return add_stretch(y, np.int64(0), len(y), stack, np.int64(0), edges, count)[1]
+    return add_stretch(y, 0, len(y), stack, 0, edges, count)[1]
 
 
 @kernel

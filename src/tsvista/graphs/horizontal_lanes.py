@@ -30,7 +30,7 @@ def add_edges_in_lanes(y: Floats, stack: Array, edges: Ints, count: int) -> int:
     sights = np.empty((_LANES, _STEPS, 2), np.int32)
     for at in range(len(heights)):
         heights[at], behind[at] = _TOP if at % _SLOT == 0 else -_TOP, 0
-    depth = np.int64(0)
+    depth = 0
     for start in range(0, len(y), BLOCK):
         block = y[start : start + BLOCK]
         if len(block) < BLOCK or _is_smooth(block[:_LANE]):

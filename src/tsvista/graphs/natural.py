@@ -18,6 +18,7 @@ from tsvista.graphs.neighbours import EdgeLists
 from tsvista.graphs.scaling import Scaled
 from tsvista.graphs.sight import (
     Doubt,
+    Point,
     Terrain,
     clears,
     clears_at,
@@ -101,8 +102,8 @@ def _each_row(
 
 @step
 def _next_seen(
-    y: Floats, t: Floats, doubt: Doubt, lists: Ints, first: Array, k: int, j: int, eye: float
-) -> int:
+    y: Floats, t: Floats, doubt: Doubt, lists: Ints, first: Array, k: Point, j: Point, eye: float
+) -> Point:
     """The nearest point that rises behind k for an eye at step j, or j if there is none."""
     low, high = np.uint64(first[k]), np.uint64(first[k + _ONE])
     seen, middle, after = j, y[k], t[j] - t[k]

@@ -1,4 +1,4 @@
-"""The names of directions and weights. The command lists them too, so this loads no NumPy."""
+"""The names of directions, weights and files. The command lists them, so this loads no NumPy."""
 
 from typing import Literal, TypeAlias, get_args
 
@@ -21,3 +21,4 @@ Weight: TypeAlias = WeightName | None
 
 DIRECTIONS: tuple[str, ...] = get_args(DirectionName)
 WEIGHTS: tuple[str, ...] = get_args(WeightName)
+SUFFIXES = (".graphml", ".csv", ".tsv", ".parquet", ".npz")

@@ -4,7 +4,7 @@ Decimals are first turned into whole numbers, on which the test is exact. Any ot
 rounded when they were computed, so a point within rounding error of the line is on it.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numba.extending import intrinsic
@@ -12,11 +12,12 @@ from numba.extending import intrinsic
 from tsvista._base.arrays import Floats, Ints, frozen
 from tsvista._base.compile import kernel, step
 from tsvista.graphs.scaling import Scaled
+from tsvista.graphs.whole_numbers import LARGEST_WHOLE, make_whole
+
+Point: TypeAlias = Any
+"""A step's number in a kernel, where being unsigned spares the test for a negative index."""
 
 _EPS = 2.0**-52
-_LARGEST_WHOLE = 2.0**53
-_LARGEST_DECIMAL = 1e15  # every decimal of 15 digits has a double of its own
-_LARGEST_UNIT = 1e22  # the largest power of ten that a double holds exactly
 NO_TIMES = frozen(np.empty(0))
 
 
@@ -70,7 +71,7 @@ def doubt_in(doubts: Floats, row: int) -> Doubt:
 
 
 @step
-def clears(y: Floats, t: Floats, doubt: Doubt, i: int, k: int, j: int) -> bool:
+def clears(y: Floats, t: Floats, doubt: Doubt, i: Point, k: Point, j: Point) -> bool:
     """Whether the line from point i to point j passes strictly above point k, between them."""
     return clears_at(y[i], y[k], y[j], t[k] - t[i], t[j] - t[k], doubt)
 
@@ -85,7 +86,7 @@ def clears_at(
     if abs(lead) >= doubt.bound:
         return lead > 0
     if doubt.cap == 0 and doubt.time == 0:  # whole numbers, whose products were rounded alike
-        return _lost(fall, after) > _lost(further_fall, before)
+        return _lost(fall, after) > _lost(further_fall, before)  # type: ignore[call-arg]
     return lead > (
         min(doubt.cap, doubt.share * abs(left)) * after
         + min(doubt.cap, doubt.share * abs(right)) * before
@@ -119,7 +120,7 @@ def _prepare_rows(
     for row in range(len(rows)):
         span, cap, floor = _prepare(rows[row], heights[row])
         bound = 4 * (cap + floor) * duration + 4 * span * time_error
-        if bound == 0 and span * duration >= _LARGEST_WHOLE:
+        if bound == 0 and span * duration >= LARGEST_WHOLE:
             bound = 1.0
         # A value inherits the error of the largest, unless the series has decayed far below that.
         share = 2 * _EPS * len(times)
@@ -132,7 +133,7 @@ def _prepare(values: Floats, out: Floats) -> tuple[float, float, float]:
     """Change to a safe unit. Return the span in it, and the cap and floor of the errors."""
     shift = make_whole(values, out)
     low, high, smallest_step = _extent(values)
-    if shift and np.rint(high * shift) - np.rint(low * shift) < _LARGEST_WHOLE:
+    if shift and np.rint(high * shift) - np.rint(low * shift) < LARGEST_WHOLE:
         return np.rint(high * shift) - np.rint(low * shift), 0.0, 0.0
     largest = max(high, -low)
     unit = 2.0**-700 if largest > 2.0**400 else 2.0**700 if largest < 2.0**-400 else 1.0
@@ -151,23 +152,3 @@ def _extent(values: Floats) -> tuple[float, float, float]:
         change = abs(values[at] - values[at - 1])
         smallest_step = min(smallest_step, change if change > 0 else np.inf)
     return low, high, smallest_step
-
-
-@step
-def make_whole(values: Floats, whole: Floats) -> float:
-    """Return the power of ten that makes all values whole, or 0 if they are no short decimals."""
-    unit, start = 1.0, 0
-    while start < len(values):
-        limit = _LARGEST_WHOLE if unit == 1 else _LARGEST_DECIMAL
-        end = min(len(values), 2 * start + 4)
-        given, shifted, fits = values[start:end], whole[start:end], True
-        for at in range(len(given)):
-            shifted[at] = np.rint(given[at] * unit)
-            fits &= (shifted[at] / unit == given[at]) & (abs(shifted[at]) <= limit)
-        if fits:
-            start = end
-        elif unit == _LARGEST_UNIT:
-            return 0.0
-        else:
-            unit, start = unit * 10, 0
-    return unit

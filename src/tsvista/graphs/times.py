@@ -38,7 +38,7 @@ def _as_times(times: Any, length: int) -> tuple[Any, Floats]:
     if labels.shape != (length,):
         got = f"shape {labels.shape}" if labels.shape else f"{times!r:.40}"
         raise ValueError(f"times must hold one time for each of {length:,} values, but got {got}")
-    if labels.dtype.kind in "mMO":
+    if labels.dtype.kind in "mMOU":
         labels = _as_index(labels)
     if labels.dtype.kind in "mM":
         numbers = _seconds(labels)
@@ -53,6 +53,8 @@ def _as_index(times: Any) -> Any:
     import pandas as pd
 
     index = pd.Index(times, copy=True)
+    if index.dtype.kind in "mM":  # also from Arrow's types
+        return (pd.DatetimeIndex if index.dtype.kind == "M" else pd.TimedeltaIndex)(index)
     if isinstance(index, pd.PeriodIndex):
         return index.to_timestamp()
     if index.inferred_type in ("date", "datetime"):  # of several zones, or without a clock time

@@ -14,9 +14,11 @@ from tsvista._base.arrays import Floats, Ints, frozen
 from tsvista._base.checks import check_choice
 from tsvista._base.compile import kernel, step
 from tsvista.graphs.options import DIRECTIONS, WEIGHTS, Direction, Weight
-from tsvista.graphs.sight import NO_TIMES, make_whole
+from tsvista.graphs.sight import NO_TIMES
+from tsvista.graphs.whole_numbers import make_whole
 
 _UNWEIGHTED = -1
+# In the order of WEIGHTS, where each absolute weight has an odd place after its signed one.
 (
     _DISTANCE,
     _SQ_DISTANCE,
@@ -106,7 +108,7 @@ def _weigh(
             value = _weight(weight, run, y[j] - y[i], per_t, per_y)
         weights[count] = value
         count += np.uint64(not ((value <= low) | (value >= high)))
-    return count
+    return int(count)
 
 
 @step

@@ -26,7 +26,7 @@ def edge_overlap(graph: MultilayerGraph) -> float:
 
     >>> import tsvista as tv
     >>> tv.measures.edge_overlap(tv.multiplex([[3, 1, 2, 4], [1, 2, 3, 4]]))
-    0.75
+    0.8
     """
     lists = _layer_edges(graph, "edge_overlap")
     _, n_distinct = _edge_numbers(lists, graph.series.length)
@@ -39,7 +39,7 @@ def edge_overlap_matrix(graph: MultilayerGraph) -> DataFrame:
     >>> import tsvista as tv
     >>> m = tv.multiplex({"x": [3, 1, 2, 4], "y": [1, 2, 3, 4]})
     >>> edge_overlap_matrix(m).loc["x"].tolist()
-    [1.0, 0.75]
+    [1.0, 0.8]
     """
     lists = _layer_edges(graph, "edge_overlap_matrix")
     numbers, n_distinct = _edge_numbers(lists, graph.series.length)

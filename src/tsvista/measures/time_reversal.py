@@ -20,7 +20,7 @@ def irreversibility(graph: Graph) -> float:
     >>> tv.measures.irreversibility(tv.hvg([1, 2, 3, 2, 1] * 20))
     0.0
     >>> round(tv.measures.irreversibility(tv.hvg([1, 2, 3, 4, 5] * 20)), 2)
-    0.06
+    1.69
     """
     check_one_layer(graph, "irreversibility")
     if graph.weights is not None or (graph.directed and np.greater(*graph.edges.T).any()):

@@ -1,0 +1,77 @@
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+
+import tsvista as tv
+
+KINDS = {
+    "mhvg": tv.mhvg,
+    "mnvg --scale none": lambda frame: tv.mnvg(frame, None),
+    "multiplex": tv.multiplex,
+    "multiplex-nvg": lambda frame: tv.multiplex(frame, "nvg"),
+    "hvg --columns b --penetrable 1": lambda frame: tv.hvg(frame["b"], penetrable=1),
+    "quantile --columns a --bins 3": lambda frame: tv.quantile_graph(frame["a"], 3),
+    "nvg --columns a --use-times --directed top_to_bottom --weight slope --min-weight 0": (
+        lambda frame: tv.nvg(frame["a"], frame.index, "top_to_bottom", "slope", min_weight=0)
+    ),
+}
+
+
+@pytest.fixture
+def frame(rng, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    dates = pd.to_datetime(rng.integers(1, 4, 25).cumsum(), unit="D").rename("date")
+    frame = pd.DataFrame(rng.normal(size=(25, 2)).round(2), dates, ["a", "b"])
+    frame.to_csv("in.csv")
+    return frame
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_is_the_librarys_graph(kind, frame, tsvista):
+    run = tsvista("graph", "in.csv", "-o", "e.parquet", "--nodes", "n.csv", "--kind", *kind.split())
+    assert (run.status, run.out) == (0, ""), run.err
+    expected = KINDS[kind](frame)
+    pd.testing.assert_frame_equal(pd.read_parquet("e.parquet"), expected.edge_table())
+    assert list(pd.read_csv("n.csv")["layer"]) == list(expected.node_table()["layer"])
+
+
+@pytest.mark.parametrize("options", ["--steps 3 20", "--matrix", "--kind quantile --columns a"])
+def test_a_picture_is_drawn(options, frame, tsvista):
+    assert tsvista("graph", "in.csv", "-o", "g.PNG", *options.split()).status == 0
+    with Image.open("g.PNG") as picture:
+        assert np.asarray(picture).std() > 5
+
+
+def test_a_file_of_several_series_needs_a_case(frame, tsvista, rng):
+    x = rng.normal(size=(3, 2, 10))
+    np.save("many.npy", x)
+    assert (
+        "3 series; pick one with --case: 'many/0'"
+        in tsvista("graph", "many.npy", "-o", "e.csv").err
+    )
+    assert tsvista("graph", "many.npy", "-o", "e.csv", "--case", "many/2").status == 0
+    assert np.array_equal(pd.read_csv("e.csv"), tv.mhvg(x[2]).whole.edges)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("-o in.csv", "is an input"),
+        ("-o g.csv --nodes in.csv", "is an input"),
+        ("-o g.csv --nodes ./g.csv", "both name"),
+        ("-o g.gml", ".graphml"),
+        ("-o g.csv --kind hvg", "--columns from 'a', 'b'"),
+        ("-o g.csv --weight slope", "--weight needs --kind hvg or nvg"),
+        ("-o g.csv --penetrable 0", "--penetrable needs --kind"),
+        ("-o g.csv --kind multiplex --scale rank", "--scale needs --kind mhvg or mnvg"),
+        ("-o g.csv --matrix", "for pictures"),
+        ("-o g.png --steps 30 40", "within the 25 steps"),
+    ],
+)
+def test_mistakes_are_named_and_nothing_is_written(arguments, message, frame, tsvista, tmp_path):
+    before = (tmp_path / "in.csv").read_bytes()
+    run = tsvista("graph", "in.csv", *arguments.split())
+    assert run.status == 1
+    assert message in run.err.splitlines()[-1]
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
