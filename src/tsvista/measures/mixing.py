@@ -1,0 +1,79 @@
+"""Whether nodes are joined to nodes of like degree."""
+
+import numpy as np
+
+from tsvista._base.arrays import Array, Floats, Ints, frozen
+from tsvista._base.compile import kernel
+from tsvista.graphs.graph import Graph
+from tsvista.graphs.multilayer import MultilayerGraph
+from tsvista.graphs.neighbours import EdgeLists
+from tsvista.measures.accepted import plain_graph
+from tsvista.measures.orientation import batch_of_one, degrees_of
+
+
+def assortativity(graph: Graph | MultilayerGraph) -> float:
+    """Pearson's correlation of the degrees at the two ends of an edge.
+
+    It is NaN when those degrees are all equal. Weights and direction are refused.
+
+    >>> import tsvista as tv
+    >>> round(tv.measures.assortativity(tv.hvg([1, 2, 3, 4])), 3)
+    -0.5
+    """
+    single = plain_graph(graph, "assortativity")
+    lists = batch_of_one(single)
+    return float(assortativities(lists, degrees_of(lists, single.n_nodes))[0])
+
+
+def neighbour_degree(graph: Graph | MultilayerGraph) -> Floats:
+    """At position k, the mean degree of the neighbours of the nodes of degree k.
+
+    It is NaN at 0 and wherever no node has that degree. Weights and direction are refused.
+
+    >>> import tsvista as tv
+    >>> tv.measures.neighbour_degree(tv.hvg([1, 2, 3, 4])).tolist()
+    [nan, 2.0, 1.5]
+    """
+    single = plain_graph(graph, "neighbour_degree")
+    lists = batch_of_one(single)
+    degrees = degrees_of(lists, single.n_nodes)[0]
+    sums = np.zeros((2, int(degrees.max()) + 1))
+    _average_by_degree(lists.edges, degrees, sums)
+    return frozen(sums[0])
+
+
+def assortativities(lists: EdgeLists, degrees: Array) -> Floats:
+    """The assortativity of each graph of a batch."""
+    correlations = np.empty(len(degrees))
+    _correlate_ends(*lists, degrees, correlations)
+    return correlations
+
+
+@kernel
+def _correlate_ends(edges: Ints, first_edges: Ints, degrees: Array, correlations: Floats) -> None:
+    for graph in range(len(degrees)):
+        degree, own = degrees[graph], edges[first_edges[graph] : first_edges[graph + 1]]
+        squares = 0
+        for k in degree:
+            squares += np.int64(k) * np.int64(k)
+        mean = squares / (2 * len(own))
+        # Centring first keeps the digits of a graph that is nearly regular.
+        covariance = variance = 0.0
+        for edge in range(len(own)):
+            a, b = degree[np.uint32(own[edge, 0])] - mean, degree[np.uint32(own[edge, 1])] - mean
+            covariance += a * b
+            variance += a * a + b * b
+        correlations[graph] = 2 * covariance / variance
+
+
+@kernel
+def _average_by_degree(edges: Ints, degrees: Array, sums: Floats) -> None:
+    """Leave the means in the first row of `sums`; the second counts the ends."""
+    for edge in range(len(edges)):
+        a, b = degrees[np.uint32(edges[edge, 0])], degrees[np.uint32(edges[edge, 1])]
+        sums[0, a] += b
+        sums[0, b] += a
+    for k in degrees:
+        sums[1, k] += k
+    for k in range(sums.shape[1]):
+        sums[0, k] /= sums[1, k]

@@ -1,0 +1,83 @@
+"""Each edge listed once, at its end of lower degree.
+
+No such list is longer than the root of twice the number of edges, so hubs cost nothing extra.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tsvista._base.arrays import Array, Ints, frozen
+from tsvista._base.compile import kernel, step
+from tsvista.graphs.graph import Graph
+from tsvista.graphs.neighbours import EdgeLists
+
+
+class Oriented(NamedTuple):
+    """In graph g, node v's higher neighbours are `targets[starts[g, v]:starts[g, v + 1]]`."""
+
+    degrees: Array
+    starts: Array
+    targets: Array
+
+
+def batch_of_one(graph: Graph) -> EdgeLists:
+    """A graph's edges in the form that the kernels for many graphs take."""
+    return EdgeLists(frozen(graph.edges, np.int32), frozen([0, graph.n_edges], np.int64))
+
+
+def degrees_of(lists: EdgeLists, n_nodes: int) -> Array:
+    """The (graphs, nodes) degrees, as uint32."""
+    degrees = np.zeros((len(lists.starts) - 1, n_nodes), np.uint32)
+    _count_ends(*lists, degrees)
+    return degrees
+
+
+def orient(lists: EdgeLists, n_nodes: int) -> Oriented:
+    """List every edge at its lower end."""
+    degrees = degrees_of(lists, n_nodes)
+    starts = np.zeros((len(degrees), n_nodes + 1), np.uint32)
+    targets = np.empty(len(lists.edges), np.uint32)
+    _list_upwards(*lists, degrees, starts, targets)
+    return Oriented(degrees, starts, targets)
+
+
+@step
+def standing(degrees: Array, node: int) -> int:
+    """Nodes are compared by degree, and then by number."""
+    return np.int64(degrees[node]) << 32 | np.int64(node)  # type: ignore[return-value]
+
+
+@kernel
+def _count_ends(edges: Ints, first_edges: Ints, degrees: Array) -> None:
+    for graph in range(len(degrees)):
+        degree, own = degrees[graph], edges[first_edges[graph] : first_edges[graph + 1]]
+        for edge in range(len(own)):
+            degree[np.uint32(own[edge, 0])] += 1
+            degree[np.uint32(own[edge, 1])] += 1
+
+
+@kernel
+def _list_upwards(
+    edges: Ints, first_edges: Ints, degrees: Array, starts: Array, targets: Array
+) -> None:
+    for graph in range(len(degrees)):
+        degree, cursor = degrees[graph], starts[graph]
+        own = edges[first_edges[graph] : first_edges[graph + 1]]
+        for edge in range(len(own)):
+            lower = min(_standings(degree, own, edge))
+            cursor[np.uint32(lower)] += 1
+        end = first_edges[graph]
+        for node in range(len(cursor)):
+            end += cursor[node]
+            cursor[node] = end
+        for edge in range(len(own)):
+            a, b = _standings(degree, own, edge)
+            low = np.uint32(min(a, b))
+            cursor[low] -= 1
+            targets[cursor[low]] = np.uint32(max(a, b))
+
+
+@step
+def _standings(degree: Array, edges: Ints, edge: int) -> tuple[int, int]:
+    return standing(degree, np.uint32(edges[edge, 0])), standing(degree, np.uint32(edges[edge, 1]))  # type: ignore[arg-type]
