@@ -3,12 +3,12 @@
 import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.compile import kernel
+from tsvista._base.compile import kernel, step
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.graphs.neighbours import EdgeLists
 from tsvista.measures.accepted import plain_graph
-from tsvista.measures.orientation import batch_of_one, degrees_of
+from tsvista.measures.orientation import add_degrees, batch_of_one, degrees_of
 
 
 def assortativity(graph: Graph | MultilayerGraph) -> float:
@@ -21,8 +21,7 @@ def assortativity(graph: Graph | MultilayerGraph) -> float:
     -0.5
     """
     single = plain_graph(graph, "assortativity")
-    lists = batch_of_one(single)
-    return float(assortativities(lists, degrees_of(lists, single.n_nodes))[0])
+    return _correlate_one(single.edges, single.n_nodes)
 
 
 def neighbour_degree(graph: Graph | MultilayerGraph) -> Floats:
@@ -45,25 +44,42 @@ def neighbour_degree(graph: Graph | MultilayerGraph) -> Floats:
 def assortativities(lists: EdgeLists, degrees: Array) -> Floats:
     """The assortativity of each graph of a batch."""
     correlations = np.empty(len(degrees))
-    _correlate_ends(*lists, degrees, correlations)
+    _correlate_each(*lists, degrees, correlations)
     return correlations
 
 
 @kernel
-def _correlate_ends(edges: Ints, first_edges: Ints, degrees: Array, correlations: Floats) -> None:
+def _correlate_one(edges: Ints, n_nodes: int) -> float:
+    degree = np.zeros(n_nodes, np.uint32)
+    add_degrees(edges, degree)
+    return _correlation(edges, degree)
+
+
+@kernel
+def _correlate_each(edges: Ints, first_edges: Ints, degrees: Array, correlations: Floats) -> None:
     for graph in range(len(degrees)):
-        degree, own = degrees[graph], edges[first_edges[graph] : first_edges[graph + 1]]
-        squares = 0
-        for k in degree:
-            squares += np.int64(k) * np.int64(k)
-        mean = squares / (2 * len(own))
-        # Centring first keeps the digits of a graph that is nearly regular.
-        covariance = variance = 0.0
-        for edge in range(len(own)):
-            a, b = degree[np.uint32(own[edge, 0])] - mean, degree[np.uint32(own[edge, 1])] - mean
-            covariance += a * b
-            variance += a * a + b * b
-        correlations[graph] = 2 * covariance / variance
+        own = edges[first_edges[graph] : first_edges[graph + 1]]
+        correlations[graph] = _correlation(own, degrees[graph])
+
+
+@step
+def _correlation(edges: Ints, degree: Array) -> float:
+    """Sum in integers, about a whole number near the mean, so that no digits cancel."""
+    n_ends, total, products = 2 * len(edges), 0, 0
+    for node in range(len(degree)):
+        total += np.int64(degree[node]) ** 2
+    centre = total // max(n_ends, 1)
+    for edge in range(len(edges)):
+        a, b = degree[np.uint32(edges[edge, 0])], degree[np.uint32(edges[edge, 1])]
+        products += (np.int64(a) - centre) * (np.int64(b) - centre)
+    low = high = 0  # a hub's cube overflows one word
+    for node in range(len(degree)):
+        k = np.int64(degree[node])
+        square = (k - centre) ** 2
+        low += k * (square & (2**31 - 1))
+        high += k * (square >> 31)
+    shift = (total - centre * n_ends) ** 2 / n_ends
+    return (2.0 * products - shift) / (high * 2.0**31 + low - shift)
 
 
 @kernel

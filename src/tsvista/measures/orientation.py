@@ -29,7 +29,7 @@ def batch_of_one(graph: Graph) -> EdgeLists:
 def degrees_of(lists: EdgeLists, n_nodes: int) -> Array:
     """The (graphs, nodes) degrees, as uint32."""
     degrees = np.zeros((len(lists.starts) - 1, n_nodes), np.uint32)
-    _count_ends(*lists, degrees)
+    _each_degree(*lists, degrees)
     return degrees
 
 
@@ -48,13 +48,25 @@ def standing(degrees: Array, node: int) -> int:
     return np.int64(degrees[node]) << 32 | np.int64(node)  # type: ignore[return-value]
 
 
+@step
+def add_degrees(edges: Ints, degree: Array) -> None:
+    """Count both halves of the list at once: runs of edges at one node would wait on each other."""
+    half = len(edges) // 2
+    later = edges[half:]
+    for edge in range(half):
+        degree[np.uint32(edges[edge, 0])] += 1
+        degree[np.uint32(later[edge, 0])] += 1
+        degree[np.uint32(edges[edge, 1])] += 1
+        degree[np.uint32(later[edge, 1])] += 1
+    if len(later) > half:
+        degree[later[half, 0]] += 1
+        degree[later[half, 1]] += 1
+
+
 @kernel
-def _count_ends(edges: Ints, first_edges: Ints, degrees: Array) -> None:
+def _each_degree(edges: Ints, first_edges: Ints, degrees: Array) -> None:
     for graph in range(len(degrees)):
-        degree, own = degrees[graph], edges[first_edges[graph] : first_edges[graph + 1]]
-        for edge in range(len(own)):
-            degree[np.uint32(own[edge, 0])] += 1
-            degree[np.uint32(own[edge, 1])] += 1
+        add_degrees(edges[first_edges[graph] : first_edges[graph + 1]], degrees[graph])
 
 
 @kernel

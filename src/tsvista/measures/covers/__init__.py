@@ -1,0 +1,1 @@
+"""Ways to cover a graph with few boxes."""

@@ -1,0 +1,76 @@
+"""The greedy covers of a batch of graphs, each with its lower bound."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tsvista._base.arrays import Array, Ints
+from tsvista.graphs.neighbours import EdgeLists, Neighbours
+from tsvista.measures.covers.admission import admit
+from tsvista.measures.covers.loneliest import loneliest_first
+from tsvista.measures.covers.ordering import far_ends_first
+from tsvista.measures.covers.packing import pack
+from tsvista.measures.orientation import Oriented, orient
+
+_GAP_WORTH_CLOSING = 0.02
+
+
+class Covers(NamedTuple):
+    """One cover for each graph of a batch. Labels are (graphs, nodes)."""
+
+    labels: Ints
+    counts: Ints
+    bounds: Ints
+
+
+class Coverer:
+    """Holds what the covers of every size have in common."""
+
+    def __init__(self, lists: EdgeLists, neighbours: Neighbours) -> None:
+        self.lists, self.neighbours = lists, neighbours
+        self.ordering = far_ends_first(neighbours)
+        self.n_graphs, self.n_nodes = self.ordering.nodes.shape
+
+    @cached_property
+    def oriented(self) -> Oriented:
+        return orient(self.lists, self.n_nodes)
+
+    def cover(self, size: int, chosen: Array | None = None) -> Covers:
+        """Cover the `chosen` graphs, or all. The others get a count of 0."""
+        chosen = np.ones(self.n_graphs, np.bool_) if chosen is None else chosen
+        size, nodes = min(size, self.n_nodes | 1), self.ordering.nodes
+        bounds, labels = pack(self.neighbours, nodes, size, chosen)
+        unproven = chosen & ~self.ordering.chordal if size % 2 else chosen
+        if not unproven.any():
+            return Covers(labels, bounds, bounds)
+        covers = Covers(labels, np.where(unproven, self.n_nodes + 1, bounds), bounds)
+        self._try_order(nodes, size, unproven, covers)
+        loose = covers.counts > 1 + bounds * (1 + _GAP_WORTH_CLOSING)
+        if loose.any():
+            seeds, order = loneliest_first(self.neighbours, nodes, size, loose)
+            np.maximum(bounds, seeds, out=bounds)
+            latest = self._try_order(order, size, seeds > 0, covers)
+            # Taken box by box, nodes need no more boxes than they had, and often fewer.
+            boxes = np.where((seeds > 0)[:, np.newaxis], latest, labels)
+            order[loose] = np.argsort(-boxes[loose], kind="stable")
+            self._try_order(order, size, loose, covers)
+        return covers
+
+    def wider_than(self, distance: int, chosen: Array) -> Array:
+        """Whether each `chosen` graph has two connected nodes more than `distance` apart."""
+        nodes, _, n_parts, depth = self.ordering
+        wider = chosen & (depth > distance)
+        unsure = chosen & ~wider & (2 * depth > distance)
+        if unsure.any():
+            wider |= pack(self.neighbours, nodes, distance, unsure)[0] > n_parts
+            unsure &= ~wider & ~(self.ordering.chordal & bool(distance % 2))
+        if unsure.any():
+            wider |= admit(self.neighbours, self.oriented, nodes, distance, unsure)[0] > n_parts
+        return wider
+
+    def _try_order(self, nodes: Array, size: int, chosen: Array, best: Covers) -> Ints:
+        counts, labels = admit(self.neighbours, self.oriented, nodes, size, chosen)
+        better = chosen & (counts < best.counts)
+        best.counts[better], best.labels[better] = counts[better], labels[better]
+        return labels
