@@ -108,7 +108,7 @@ def is_monotonic(values: Array) -> bool:
 
 def is_whole(values: Array) -> bool:
     """Whether all values but the gaps are whole numbers."""
-    return values.dtype.kind != "f" or not (np.abs(values - np.rint(values)) > 0).any()
+    return values.dtype.kind != "f" or not (np.floor(values) < values).any()
 
 
 @lru_cache(maxsize=4096)

@@ -59,7 +59,7 @@ def ts_contents(text: str, options: ReadOptions) -> Contents:
                 if is_set("@targetlabel"):
                     label = float(_numbers([label], line, options)[0])
             if is_set("@timestamps"):
-                channels = [_in_time_order(it, line) for it in re.split(r"(?<=\))\s*:", text)]
+                channels = _stamped_channels(text, line)
             else:
                 channels = [channel.split(",") for channel in text.split(":")]
             values = _channels(channels, line, options)
@@ -165,16 +165,23 @@ def _arff_cells(text: str, line: int, width: int) -> list[str]:
     return cells
 
 
-def _in_time_order(channel: str, line: int) -> list[str]:
-    """The values of `(time, value)` pairs, whose times are numbers or ISO dates."""
-    if _STAMPED_VALUE.sub("", channel).strip(", \t"):
-        raise ValueError(f"line {line} has something other than (time, value) pairs")
-    pairs = [(time.strip(), value) for time, value in _STAMPED_VALUE.findall(channel)]
-    try:
-        times: list[Any] = [float(time) for time, _ in pairs]
-    except ValueError:
-        times = [time for time, _ in pairs]
-    return [pairs[at][1] for at in sorted(range(len(pairs)), key=times.__getitem__)]
+def _stamped_channels(text: str, line: int) -> list[list[str]]:
+    """The values of `(time, value)` pairs in time order. Times are numbers or ISO dates."""
+    channels, all_times = [], []
+    for channel in re.split(r"(?<=\))\s*:", text):
+        if _STAMPED_VALUE.sub("", channel).strip(", \t"):
+            raise ValueError(f"line {line} has something other than (time, value) pairs")
+        pairs: list[tuple[Any, str]] = _STAMPED_VALUE.findall(channel)
+        try:
+            pairs = [(float(time), value) for time, value in pairs]
+        except ValueError:
+            pairs = [(time.strip(), value) for time, value in pairs]
+        pairs.sort(key=lambda pair: pair[0])
+        all_times.append([time for time, _ in pairs])
+        channels.append([value for _, value in pairs])
+    if any(times != all_times[0] for times in all_times):
+        raise ValueError(f"the channels on line {line} are not measured at the same times")
+    return channels
 
 
 def _channels(channels: list[list[str]], line: int, options: ReadOptions) -> Floats:

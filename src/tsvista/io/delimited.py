@@ -36,6 +36,10 @@ SPACE = " "
 
 _PREFERRED = "\t;|,"  # a comma comes last, since it may be a decimal mark
 _FIELD = re.compile(r'(?:"[^"]*"|[^\t;|,])+')
+_NO_SEPARATOR = "\x1f"
+_NUMBER_CELL = re.compile(r'(?:^|[\t;|,]) *"?[-+$€£]?\.?\d')
+_WORD_OR_DECIMAL = re.compile(r'[^,"]*|[-+]?(\d+|\d{1,3}(\.\d{3})+),\d+[^,."]*')
+_QUOTED_LINES = re.compile(r'(?<=[\t;|,])"[^"\n]*+\n[^"]{0,500}+"(?![^\t;|,\n])')
 _SAMPLE_CHARACTERS = 8192
 
 
@@ -48,6 +52,11 @@ def text_table(text: str, options: ReadOptions) -> Table:
     typical = [_cells(line, separator) for line in lines]
     layout = find_layout(_head_rows(text, separator, typical), typical, options.header)
     width = len(layout.names)
+    if separator == SPACE and width > max(map(len, typical)):
+        raise ValueError(
+            f"it has {width} names but {len(typical[-1])} columns; "
+            "give the line of names with --header (0 for none)"
+        )
     start = _start_of_line(text, layout.first_line)
     end, footer_notes = _end_of_body(text, start, separator, layout)
 
@@ -57,7 +66,8 @@ def text_table(text: str, options: ReadOptions) -> Table:
     columns = _regular_columns(text[start:end], separator, width, lines)
     if columns is None:
         columns = gathered(rows(), width, may_be_short=separator != SPACE)
-    named = {",": [], "\t": ["tabs"], SPACE: []}.get(separator, [f"separator {separator!r}"])
+    is_usual = separator in (",", SPACE, _NO_SEPARATOR)
+    named = [] if is_usual else ["tabs" if separator == "\t" else f"separator {separator!r}"]
     table = Table(
         layout.names,
         columns,
@@ -78,57 +88,69 @@ def lines_of(text: str, start: int = 0, end: int | None = None) -> Iterator[str]
 
 
 def _middle_lines(text: str) -> list[str]:
-    if len(text) <= 2 * _SAMPLE_CHARACTERS:
-        return text.split("\n")
-    start = text.rfind("\n", 0, len(text) // 2) + 1
-    lines = text[start : text.find("\n", start + _SAMPLE_CHARACTERS) + 1 or None].split("\n")
-    lines = lines if len(lines) > 8 else list(islice(lines_of(text, start), 8))
-    return [line.rstrip("\n") for line in lines]
+    """Lines from the middle of the text. A line end inside quotes ends none."""
+    sample = text
+    if len(text) > 2 * _SAMPLE_CHARACTERS:
+        start = text.rfind("\n", 0, len(text) // 2) + 1
+        eight_lines = sum(map(len, islice(lines_of(text, start), 8)))
+        end = text.find("\n", start + max(_SAMPLE_CHARACTERS, eight_lines) - 1)
+        sample = text[start : end if end > 0 else None]
+    if '"' in sample:
+        sample = _QUOTED_LINES.sub('"x"', sample)
+    return sample.split("\n")
 
 
 def _separator(text: str, lines: list[str], options: ReadOptions) -> str:
     if options.separator is not None:
         return {"tab": "\t", "\\t": "\t", "space": SPACE}.get(options.separator, options.separator)
-    if declared := re.match(r'"?sep=([^\w\n"])', text):  # Excel's convention
+    if declared := re.match(r'"?sep=([\t;|,:])', text):  # Excel's convention
         return declared[1]
-    for line in lines:
-        limits.check_size(max(map(line.count, ",;\t|")), limits.MAX_COLUMNS, "columns")
+    if not lines:
+        return ","
+    limits.check_size(max(map(lines[-1].count, _PREFERRED)), limits.MAX_COLUMNS, "columns")
     # Titles, totals and short rows mislead the sniffer, so it sees the commonest outline alone.
     outlines = Counter(_FIELD.sub("x", line.strip()) for line in reversed(lines))
-    separator = _sniffed(outlines.most_common(1)[0][0][:200]) if outlines else ","
-    if separator == "," and lines and (options.decimal == "," or _names_lack_commas(text, lines)):
-        if all(re.fullmatch(r'[^,"]*|[-+\d.]+,\d+[^,"]*', it) for it in " ".join(lines).split()):
-            return SPACE
-    if separator == SPACE and len(lines[-1].split()) > 1:
-        return "," if _is_one_named_column(text, lines) else SPACE
-    return "," if separator == SPACE and not any(len(it.split()) > 1 for it in lines) else separator
+    outline = outlines.most_common(1)[0][0][:200]
+    candidates = "".join(it for it in _PREFERRED if it in outline)
+    if len(candidates) > 1:
+        names = _line_of_names(text)
+        candidates = "".join(it for it in candidates if it in names) or candidates
+    separator = _sniffed(outline, candidates) if candidates else SPACE
+    if separator == "," and not _has_decimal_commas_only(text, lines, options):
+        return ","
+    if separator not in (SPACE, ","):
+        return separator
+    if all(len(line.split()) == 1 for line in lines) or _is_one_named_column(text, lines):
+        return _NO_SEPARATOR if any("," in _FIELD.sub("", line) for line in lines) else ","
+    return SPACE
 
 
 @lru_cache(maxsize=64)
-def _sniffed(outline: str) -> str:
+def _sniffed(outline: str, candidates: str) -> str:
     sniffer = csv.Sniffer()
-    sniffer.preferred = list(_PREFERRED)
-    try:
-        return sniffer.sniff(outline, _PREFERRED).delimiter
-    except csv.Error:
-        return SPACE
+    sniffer.preferred = list(candidates)
+    return sniffer.sniff(outline, candidates).delimiter
 
 
 def _line_of_names(text: str) -> str:
-    """The last line above the first that begins with a digit or a sign."""
+    """The last line above the first in which a cell begins with a number."""
     last = ""
     for line in islice(lines_of(text), limits.MAX_TITLE_LINES):
-        if re.match(r"\s*[-+$€£]?\.?\d", line):
-            break
-        last = line if line.strip() and not is_comment([line]) else last
+        if not is_comment([line]):
+            if _NUMBER_CELL.search(line):
+                break
+            last = line if line.strip() else last
     return last
 
 
-def _names_lack_commas(text: str, lines: list[str]) -> bool:
+def _has_decimal_commas_only(text: str, lines: list[str], options: ReadOptions) -> bool:
     """Whether `25,3` stands under a single name, so that its comma separates nothing."""
+    words = lines[-1].split()
+    if not all(map(_WORD_OR_DECIMAL.fullmatch, words + lines[0].split())):
+        return False
     names = _line_of_names(text)
-    count = len(lines[-1].split())
-    return bool(names) and "," not in names and count in (1, len(names.split()))
+    fits_names = bool(names) and "," not in names and len(words) in (1, len(names.split()))
+    return options.decimal == "," or fits_names
 
 
 def _is_one_named_column(text: str, lines: list[str]) -> bool:
@@ -146,6 +168,7 @@ def _rows(
         lines = (line.replace("\t", SPACE).strip() + "\n" for line in lines)
     # A quote in a comment opens nothing.
     lines = (line.replace('"', "") if line[0] == "#" else line for line in lines)
+    lines = (line if line.strip(SPACE) not in ("\n", "") else "\n" for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = first_line
     try:
@@ -156,7 +179,7 @@ def _rows(
             cells = [cell.strip() for cell in cells]
             if separator == SPACE and cells[:1] == ["#"]:
                 cells[:2] = [SPACE.join(cells[:2]) + SPACE]
-            yield Row(line, [] if cells == [""] and width != 1 else cells)
+            yield Row(line, cells)
             line = last_line + 1
     except csv.Error as error:
         raise ValueError(f"line {line} cannot be split into cells: {error}") from None
@@ -183,9 +206,9 @@ def _head_rows(text: str, separator: str, typical: list[list[str]]) -> Iterator[
     for row in _rows(text, separator, 0, len(text), 1):
         if separator == SPACE and len(row.cells) not in widths:
             line = next(line for number, line in lines if number == row.line)
-            wide_apart = re.split(r"\s{2,}", line.strip())
-            if len(wide_apart) in widths:
-                row = Row(row.line, wide_apart)
+            for gap in (r"\s{2,}", r"\s++(?![(\[])"):
+                if len(cells := re.split(gap, line.strip())) in widths:
+                    row = Row(row.line, cells)
         if not (row.line == 1 and text.startswith(("sep=", '"sep='))):
             yield row
 

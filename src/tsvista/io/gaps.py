@@ -21,6 +21,15 @@ USUAL_MARKERS = frozenset(
 
 def checked_series(recording: Recording, options: ReadOptions, clean: bool) -> Series:
     """Turn marked values into gaps, refuse what needs the user's word, and clean if asked to."""
+    try:
+        return _checked(recording, options, clean)
+    except ValueError as error:
+        if recording.key is None:
+            raise
+        raise ValueError(f"case {recording.key!r}: {error}") from None
+
+
+def _checked(recording: Recording, options: ReadOptions, clean: bool) -> Series:
     series = recording.series
     if marked := _numbers(options.na):
         values = np.where(np.isin(series.values, list(marked)), np.nan, series.values)
@@ -59,7 +68,7 @@ def checked_series(recording: Recording, options: ReadOptions, clean: bool) -> S
             f"log returns need positive values, but {recording.place(channel, step)} is "
             f"{series.values[channel, step]:g}; pass --transform diff, or --exclude the column"
         )
-    return cleaned(series, missing=options.missing, transform=options.transform, case=recording.key)
+    return cleaned(series, missing=options.missing, transform=options.transform)
 
 
 @lru_cache(maxsize=16)

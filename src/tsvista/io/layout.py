@@ -78,18 +78,20 @@ def find_layout(rows: Iterable[Row], typical: list[list[str]], header: int | Non
     kinds = _value_kinds(typical)
     rows = iter(rows)
     named = next((row for row in rows if row.line >= header), None) if header else None
-    above, first = _up_to_data(rows, kinds)
+    if named is not None and not any(named.cells):
+        raise ValueError(f"--header {header} points at a blank line")
+    above, first = _up_to_data(rows, kinds, width)
     if first is None:
         raise ValueError("it has no rows of numbers")
     if header == 0:
         return Layout([""] * width, first.line, kinds, [])
 
     if named is None and _is_numbered_header(first, above, typical, kinds):
-        named, (above, first) = first, _up_to_data(rows, kinds)
+        named, (above, first) = first, _up_to_data(rows, kinds, width)
         if first is None:
             raise ValueError("it has no rows below its names")
     heads, start = _split_heads(above, first, kinds, named)
-    if not heads:
+    if not heads or (named is None and _is_title(heads[-1], start, width)):
         skipped = [f"no names, data from line {start}"] if start > 1 else []
         return Layout([""] * width, start, kinds, skipped)
     best = named or max(heads, key=lambda row: _merit(row, kinds))
@@ -172,14 +174,18 @@ def _kinds_in(cells: list[str], kinds: dict[int, str]) -> list[str]:
     return [kind_of(cells[at]) if at < len(cells) else GAP for at in kinds]
 
 
-def _up_to_data(rows: Iterator[Row], kinds: dict[int, str]) -> tuple[list[Row], Row | None]:
+def _up_to_data(
+    rows: Iterator[Row], kinds: dict[int, str], width: int
+) -> tuple[list[Row], Row | None]:
     """The rows above the first that is plainly data, and that row."""
     above: list[Row] = []
     nearly: Row | None = None
     for row in rows:
         found = _kinds_in(row.cells, kinds)
         values = found.count(NUMBER) + found.count(DATE)
-        if 2 * values > len(kinds) and TEXT not in found and not is_comment(row.cells):
+        fits = all(it in (kind, GAP) for it, kind in zip(found, kinds.values(), strict=True))
+        fits = fits and not any(map(_DIGIT.search, row.cells[width:]))
+        if 2 * values > len(kinds) and fits and not is_comment(row.cells):
             return above, row
         if nearly is None and values and not is_comment(row.cells):
             nearly = row
@@ -288,6 +294,12 @@ def _names_with_numbers(row: Row, first: Row, kinds: dict[int, str]) -> bool:
     return may_be_time_name(row.cells[0]) or kinds.get(0) == DATE or is_whole
 
 
+def _is_title(row: Row, start: int, width: int) -> bool:
+    """Whether what could be names stands apart from the data, and does not fit its columns."""
+    is_apart = row.line < start - 1 and not may_be_time_name(row.cells[0])
+    return is_apart and width not in (len(row.cells), sum(map(bool, row.cells)))
+
+
 def _is_bad_first_row(heads: list[Row], kinds: dict[int, str]) -> bool:
     """Whether the last row of a header is rather a row of data with no good cell."""
     cells = [cell for at, cell in enumerate(heads[-1].cells) if at in kinds and cell]
@@ -333,7 +345,9 @@ def _names(best: Row, heads: list[Row]) -> list[str]:
 
 def _aligned(names: list[str], first: list[str], typical: list[list[str]], line: int) -> list[str]:
     """Put the names over their columns, if there are fewer names than columns."""
-    rows = [first, *typical]
+    rows, given = [first, *typical], list(filter(None, names))
+    if len(given) == len(typical[0]) < len(names) and names[-1]:
+        return given  # doubled tabs that only line the names up
     filled = max(at + 1 for cells in rows for at, cell in enumerate(cells) if cell)
     if len(names) == filled - 1:
         kinds = [kind_of(cell) for cell in typical[0]] + [GAP]

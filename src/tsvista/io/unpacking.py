@@ -82,9 +82,11 @@ def zip_member(content: bytes, name: str) -> bytes:
 def decoded(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
     """The text, with plain line ends, and a note on its encoding if that is not UTF-8."""
     if encoding is None:
-        match = from_bytes(
+        matches = from_bytes(
             content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
-        ).best()
+        )
+        # The library ranks by how much like prose a reading looks, but valid UTF-8 is no accident.
+        match = min(matches, key=lambda it: ("\0" in str(it), it.encoding != "utf_8"), default=None)
         text, encoding = (str(match), match.encoding) if match else ("\0", "")
     else:
         try:

@@ -1,0 +1,58 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import tsvista as tv
+
+
+def test_every_saved_form_reads_as_the_clean_file(data):
+    clean = np.loadtxt(data / "files/clean.csv", delimiter=",", skiprows=1, usecols=(1, 2))
+    paths = list((data / "files/same").iterdir())
+    assert paths
+    for path in paths:
+        np.testing.assert_array_equal(tv.read(path), clean, err_msg=path.name)
+    long = tv.read(data / "files/refused/long_layout.csv", channel="sensor")
+    pd.testing.assert_frame_equal(long, tv.read(data / "files/clean.csv"))
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        *[(f"gap_as_{it}", "'load', line 22.*--missing") for it in ("dot", "empty", "null")],
+        ("typo_in_number", r"'1O12\.5' in column 'load', line 22"),
+        ("repeated_date", "2024-01-20"),
+        ("long_layout", "repeat for each 'sensor'.*--channel sensor.*--id sensor"),
+        ("header_only", "no rows"),
+    ],
+)
+def test_refusals_name_the_cause(data, name, message):
+    with pytest.raises(ValueError, match=message):
+        tv.read(data / f"files/refused/{name}.csv")
+
+
+@pytest.mark.parametrize(
+    ("name", "shape"),
+    [("macrodata", (203, 12)), ("sunspots", (309, 1)), ("seattle-weather", (1461, 4))],
+)
+def test_public_series(data, name, shape):
+    assert tv.read(data / f"series/{name}.csv").shape == shape
+
+
+@pytest.mark.parametrize("name", ["_TRAIN.ts", "_TRAIN.arff", "_TEST.ts", ".npz"])
+def test_basic_motions_is_the_same_in_every_format(data, name):
+    cases, labels = tv.read_collection(data / f"labelled/BasicMotions{name}")
+    splits = [split for split in ("train", "test") if split in name.lower() or name == ".npz"]
+    with np.load(data / "labelled/BasicMotions.npz") as arrays:
+        values, classes = (np.concatenate([arrays[f"{it}_{s}"] for s in splits]) for it in "Xy")
+    np.testing.assert_array_equal([frame.T for frame in cases.values()], values)
+    np.testing.assert_array_equal(labels, classes)
+
+
+def test_unequal_lengths_and_the_ucr_layout(data):
+    cases, labels = tv.read_collection(data / "labelled/JapaneseVowels_TRAIN.ts")
+    lengths = [len(frame) for frame in cases.values()]
+    assert (len(cases), min(lengths), max(lengths), len(set(labels))) == (270, 7, 26, 9)
+    cases, labels = tv.read_collection(data / "labelled/GunPoint_TRAIN.tsv")
+    rows = np.loadtxt(data / "labelled/GunPoint_TRAIN.tsv")
+    np.testing.assert_array_equal([frame["ch0"] for frame in cases.values()], rows[:, 1:])
+    np.testing.assert_array_equal(labels.astype(int), rows[:, 0])
