@@ -245,7 +245,7 @@ def _without_gaps(series: Series, missing: Missing, where: str) -> Series:
         name = series.channels[int(gaps.all(axis=1).argmax())]
         raise ValueError(f"{where}every value of channel {name!r} is missing")
     if missing == "drop":
-        return series.at(~gaps.any(axis=0))
+        return series.at(np.flatnonzero(~gaps.any(axis=0)))
     return replace(series, values=frozen([cleaning.interpolated(row) for row in series.values]))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.compile import kernel, step
-from tsvista.graphs.horizontal_lanes import BLOCK, add_edges_in_lanes, add_stretch
+from tsvista.graphs.horizontal_lanes import BLOCK, ZERO, add_edges_in_lanes, add_stretch
 from tsvista.graphs.neighbours import EdgeLists
 from tsvista.graphs.scaling import Scaled
 
@@ -48,7 +48,7 @@ def _each_row(rows: Floats, stack: Array, edges: Ints, starts: Ints) -> None:
 @step
 def add_horizontal_edges(y: Floats, stack: Array, edges: Ints, count: int) -> int:
     """Write the edges of `y` from row `count` on, and return the new count."""
-    return add_stretch(y, 0, len(y), stack, 0, edges, count)[1]
+    return add_stretch(y, ZERO, len(y), stack, ZERO, edges, count)[1]
 
 
 @kernel

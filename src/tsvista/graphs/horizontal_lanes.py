@@ -6,6 +6,8 @@ behind a wall of infinite height. A point that sees the wall tops all before it 
 looks on into earlier lanes when the lanes are joined.
 """
 
+from typing import Any
+
 import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints
@@ -19,6 +21,7 @@ BLOCK = _LANES * _LANE
 _STEPS_PER_TURN = 40
 
 _ONE = np.uint64(1)
+ZERO: Any = np.int64(0)  # for a literal 0, Numba would compile each step a second time
 _TOP = 2**63 - 1
 
 
@@ -30,7 +33,7 @@ def add_edges_in_lanes(y: Floats, stack: Array, edges: Ints, count: int) -> int:
     sights = np.empty((_LANES, _STEPS, 2), np.int32)
     for at in range(len(heights)):
         heights[at], behind[at] = _TOP if at % _SLOT == 0 else -_TOP, 0
-    depth = 0
+    depth = ZERO
     for start in range(0, len(y), BLOCK):
         block = y[start : start + BLOCK]
         if len(block) < BLOCK or _is_smooth(block[:_LANE]):
@@ -61,7 +64,7 @@ def _is_smooth(y: Floats) -> bool:
 @step
 def _ordinal(value: float) -> int:
     """An integer in the order of the doubles, which compares sooner than they do."""
-    bits = np.float64(value).view(np.int64)
+    bits: Any = np.float64(value).view(np.int64)
     return bits if bits >= 0 else -(bits & _TOP)
 
 
@@ -82,7 +85,7 @@ def _run_lanes(heights: Ints, behind: Array, sights: Array) -> None:
 
 
 @step
-def _advance(heights: Ints, behind: Array, i: int, j: int) -> tuple[int, int]:
+def _advance(heights: Ints, behind: Array, i: np.uint64, j: np.uint64) -> tuple[Any, Any]:
     """`behind` links each point to the nearest higher one before it, and so is the stack."""
     old, new, further = heights[i], heights[j], np.uint64(behind[i])
     behind[j] = further if old == new else i

@@ -8,6 +8,8 @@ Cross edges are blocked by the maximum of two channels. The same walk, from eith
 height at j, passes every step at which the other channel could be seen.
 """
 
+from typing import Any
+
 import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
@@ -18,7 +20,7 @@ from tsvista.graphs.neighbours import EdgeLists
 from tsvista.graphs.scaling import Scaled
 from tsvista.graphs.sight import (
     Doubt,
-    Point,
+    Step,
     Terrain,
     clears,
     clears_at,
@@ -102,8 +104,8 @@ def _each_row(
 
 @step
 def _next_seen(
-    y: Floats, t: Floats, doubt: Doubt, lists: Ints, first: Array, k: Point, j: Point, eye: float
-) -> Point:
+    y: Floats, t: Floats, doubt: Doubt, lists: Ints, first: Array, k: Step, j: Step, eye: float
+) -> Any:
     """The nearest point that rises behind k for an eye at step j, or j if there is none."""
     low, high = np.uint64(first[k]), np.uint64(first[k + _ONE])
     seen, middle, after = j, y[k], t[j] - t[k]

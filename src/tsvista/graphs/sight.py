@@ -14,8 +14,8 @@ from tsvista._base.compile import kernel, step
 from tsvista.graphs.scaling import Scaled
 from tsvista.graphs.whole_numbers import LARGEST_WHOLE, make_whole
 
-Point: TypeAlias = Any
-"""A step's number in a kernel, where being unsigned spares the test for a negative index."""
+Step: TypeAlias = int | np.uint32
+"""In kernels, being unsigned spares an index the test for a negative value."""
 
 _EPS = 2.0**-52
 NO_TIMES = frozen(np.empty(0))
@@ -71,7 +71,7 @@ def doubt_in(doubts: Floats, row: int) -> Doubt:
 
 
 @step
-def clears(y: Floats, t: Floats, doubt: Doubt, i: Point, k: Point, j: Point) -> bool:
+def clears(y: Floats, t: Floats, doubt: Doubt, i: Step, k: Step, j: Step) -> bool:
     """Whether the line from point i to point j passes strictly above point k, between them."""
     return clears_at(y[i], y[k], y[j], t[k] - t[i], t[j] - t[k], doubt)
 

@@ -32,6 +32,7 @@ Kind = StrEnum("Kind", list(_OPTIONS_OF_KIND))  # type: ignore[misc]
 Direction = StrEnum("Direction", DIRECTIONS)  # type: ignore[misc]
 Weight = StrEnum("Weight", WEIGHTS)  # type: ignore[misc]
 Scale = StrEnum("Scale", ["minmax", "rank", "none"])
+_DEFAULT_KIND = Kind("mhvg")
 
 
 def _option(panel: str | None, help_text: str, *names: str, metavar: str | None = None) -> Any:
@@ -49,7 +50,7 @@ class GraphOptions:
             "mhvg, mnvg, multiplex or multiplex-nvg of all channels; hvg, nvg or quantile of one.",
             metavar="NAME",
         ),
-    ] = Kind("mhvg")
+    ] = _DEFAULT_KIND
     scale: Annotated[
         Scale | None, _option(None, "How mhvg and mnvg compare channels; minmax by default.")
     ] = None
@@ -170,7 +171,7 @@ def _build(series: "Series", kind: str, given: dict[str, Any], missing: Any) -> 
         return getattr(tv, kind)(series, None if scale == "none" else scale)
     if len(series.channels) > 1:
         raise ValueError(
-            f"--kind {kind} takes one channel; pick it with --columns from {listed(series.channels)}"
+            f"--kind {kind} takes one channel; pick with --columns from {listed(series.channels)}"
         )
     if kind == "quantile":
         return tv.quantile_graph(series, *given.values())
