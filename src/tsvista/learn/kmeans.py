@@ -1,7 +1,9 @@
-"""k-means from many starts: greedy k-means++ seeding, then Lloyd's rounds.
+"""k-means from many starts: greedy k-means++ seeding, then Hartigan's moves.
 
-Points are stored in blocks, one coordinate after another, so that the distances from a centre to a
-whole block are vector operations. Only points that change cluster touch the clusters' sums.
+A point moves when that lowers the sum of squares, counting the shift of both centres. Every such
+end state is also one of Lloyd's method, but far fewer are poor, above all with few cases and many
+features. Points are stored in blocks, one coordinate after another, so that the distances from a
+centre to a block are vector operations; they only suggest moves, which are then checked singly.
 """
 
 from collections.abc import Callable
@@ -18,8 +20,8 @@ LEADING_COMPONENTS = 32
 _FINALISTS = 5
 _BLOCK = 64
 _MOST_ROUNDS = 300
-_TOLERANCE = 1e-4
-"""A start ends once its centres move by less than this share of the mean variance."""
+_GOOD_ENOUGH = 1e-4
+"""A start ends once a round gains less than this share of the sum of squares."""
 _BRIEF_WORK = 2e9
 
 
@@ -34,31 +36,22 @@ class KMeans:
     """Partitions of one set of principal components, which come in order of falling variance."""
 
     def __init__(self, components: Floats) -> None:
-        self._all = _points(components)
-        self._is_wide = components.shape[1] > LEADING_COMPONENTS
-        self._leading = _points(components[:, :LEADING_COMPONENTS]) if self._is_wide else self._all
-        self._tolerance = _TOLERANCE * float(self._leading.rows.var(axis=0).mean())
+        self._all = self._leading = _points(components)
+        if components.shape[1] > LEADING_COMPONENTS:
+            self._leading = _points(components[:, :LEADING_COMPONENTS])
 
     def partition(self, k: int, n_starts: int, rng: np.random.Generator) -> tuple[Ints, float]:
         """The labels with the least sum of squares that was found, and that sum."""
-        n_finalists = _FINALISTS if self._is_wide else 1
-        best: list[tuple[float, Floats, Ints]] = []
-        for draws in rng.random((n_starts, k, 2 + int(np.log(k)))):
-            centres = np.empty((k, self._leading.rows.shape[1]))
-            _run(_seed, self._leading, centres, frozen(draws))
-            squares, labels = _settle(self._leading, centres, self._tolerance)
-            if not any(abs(squares - other[0]) <= 1e-12 * squares for other in best):
-                best = sorted([*best, (squares, centres, labels)], key=lambda start: start[0])
-                del best[n_finalists:]
-        finished = [_settle(self._all, self._widened(*start[1:]), 0.0) for start in best]
-        squares, labels = min(finished, key=lambda start: start[0])
-        return labels, squares
-
-    def _widened(self, centres: Floats, labels: Ints) -> Floats:
-        if not self._is_wide:
-            return centres
-        members = labels == np.arange(len(centres))[:, np.newaxis]
-        return members @ self._all.rows / np.maximum(members.sum(axis=1, keepdims=True), 1)
+        finalists: dict[float, Ints] = {}
+        for _ in range(n_starts):
+            labels = np.zeros(len(self._all.blocks) * _BLOCK, np.int64)
+            _run(_seed, self._leading, labels, k, rng.random((k, 2 + int(np.log(k)))))
+            squares = _run(_improve, self._leading, labels, k, _GOOD_ENOUGH)
+            finalists[float(f"{squares:.11e}")] = labels  # so that equal partitions count once
+            if len(finalists) > _FINALISTS:
+                del finalists[max(finalists)]
+        finished = {_run(_improve, self._all, each, k, 0.0): each for each in finalists.values()}
+        return finished[min(finished)][: len(self._all.rows)], min(finished)
 
 
 def _points(rows: Floats) -> Points:
@@ -66,14 +59,9 @@ def _points(rows: Floats) -> Points:
     return Points(frozen(rows), frozen(padded.reshape(-1, _BLOCK, rows.shape[1]).swapaxes(1, 2)))
 
 
-def _settle(points: Points, centres: Floats, tolerance: float) -> tuple[float, Ints]:
-    labels = np.full(len(points.rows), -1)
-    return _run(_lloyd, points, centres, labels, tolerance), labels
-
-
-def _run(function: Callable[..., float], points: Points, centres: Floats, *more: Any) -> float:
-    brief = points.rows.size * len(centres) * _MOST_ROUNDS < _BRIEF_WORK
-    return run_stoppable(function, *points, centres, *more, brief=brief)
+def _run(function: Callable[..., Any], points: Points, labels: Ints, k: int, option: Any) -> Any:
+    brief = points.rows.size * k * _MOST_ROUNDS < _BRIEF_WORK
+    return run_stoppable(function, *points, labels, k, option, brief=brief)
 
 
 @step
@@ -94,96 +82,119 @@ def _squared_distances(block: Floats, centre: Floats, out: Floats) -> None:
 
 
 @kernel
-def _seed(rows: Floats, blocks: Floats, centres: Floats, draws: Floats, stop: Array) -> float:
-    """Draw a few points by their squared distance from the centres so far, and keep the best."""
+def _seed(rows: Floats, blocks: Floats, labels: Ints, k: int, draws: Floats, stop: Array) -> None:
+    """Label points by their nearest of k, each the best of a few drawn by squared distance."""
     n = len(rows)
     nearest, tried, kept = np.empty(n), np.empty(n), np.empty(n)
     distances = np.empty(_BLOCK)
     for i in range(n):
-        nearest[i] = 1.0
-    total = float(n)
-    for centre in range(len(centres)):
+        nearest[i] = np.inf
+    total = 0.0
+    for centre in range(k):
         least = np.inf
         for trial in range(draws.shape[1] if centre else 1):
-            point, left = 0, draws[centre, trial] * total - nearest[0]
-            while left >= 0 and point < n - 1:
-                point += 1
-                left -= nearest[point]
+            draw = draws[centre, trial]
+            point = _drawn(nearest, draw * total) if centre else int(draw * n)
             squares = 0.0
             for block in range(len(blocks)):
                 _squared_distances(blocks[block], rows[point], distances)
-                for i in range(block * _BLOCK, min(n, (block + 1) * _BLOCK)):
-                    distance = distances[i - block * _BLOCK]
-                    tried[i] = min(distance, nearest[i]) if centre else distance
-                    squares += tried[i]
+                first = block * _BLOCK
+                for i in range(min(_BLOCK, n - first)):
+                    tried[first + i] = min(distances[i], nearest[first + i])
+                    squares += tried[first + i]
             if squares < least:
                 least, tried, kept = squares, kept, tried
-                for j in range(rows.shape[1]):
-                    centres[centre, j] = rows[point, j]
+        for i in range(n):
+            labels[i] = centre if kept[i] < nearest[i] else labels[i]
         total, nearest, kept = least, kept, nearest
         if stop[0]:
             break
-    return total
 
 
 @step
-def _nearest_centres(
-    block: Floats, centres: Floats, distances: Floats, least: Floats, nearest: Ints
-) -> None:
-    for i in range(_BLOCK):
-        least[i] = np.inf
-    for centre in range(len(centres)):
-        _squared_distances(block, centres[centre], distances)
-        for i in range(_BLOCK):
-            nearest[i] = centre if distances[i] < least[i] else nearest[i]
-            least[i] = distances[i] if distances[i] < least[i] else least[i]
-
-
-@step
-def _move_centres(centres: Floats, sums: Floats, counts: Floats, spare: Floats) -> float:
-    """Return the squared distance moved. An empty cluster starts again at the spare point."""
-    moved = 0.0
-    for centre in range(len(centres)):
-        for j in range(centres.shape[1]):
-            mean = sums[centre, j] / counts[centre] if counts[centre] else spare[j]
-            moved += (mean - centres[centre, j]) * (mean - centres[centre, j])
-            centres[centre, j] = mean
-    return moved
+def _drawn(weights: Floats, target: float) -> int:
+    for point in range(len(weights)):
+        target -= weights[point]
+        if target < 0:
+            return point
+    return len(weights) - 1
 
 
 @kernel
-def _lloyd(
-    rows: Floats, blocks: Floats, centres: Floats, labels: Ints, tolerance: float, stop: Array
+def _improve(
+    rows: Floats, blocks: Floats, labels: Ints, k: int, good_enough: float, stop: Array
 ) -> float:
-    """Improve the centres, fill in the labels, and return the sum of squared distances."""
+    """Move points between clusters while that pays, and return the sum of squares."""
     n, width = rows.shape
-    sums, counts = np.zeros((len(centres), width)), np.zeros(len(centres))
-    distances, least, nearest = np.empty(_BLOCK), np.empty(_BLOCK), np.zeros(_BLOCK, np.int64)
-    squares, moved = 0.0, np.inf
+    centres, sizes = np.zeros((k, width)), np.zeros(k)
+    distances, least, cheapest = np.empty(_BLOCK), np.empty(_BLOCK), np.zeros(_BLOCK, np.int64)
+    squares = 0.0
+    for point in range(n):
+        squares += _join(rows[point], centres, sizes, labels[point], 1.0)
     for _ in range(_MOST_ROUNDS):
-        squares, changes, farthest, largest = 0.0, 0, 0, 0.0
+        before = squares
         for block in range(len(blocks)):
-            _nearest_centres(blocks[block], centres, distances, least, nearest)
-            for i in range(min(_BLOCK, n - block * _BLOCK)):
-                point = block * _BLOCK + i
-                squares += least[i]
-                if least[i] > largest:
-                    farthest, largest = point, least[i]
-                old, new = labels[point], nearest[i]
-                if old != new:
-                    labels[point], changes = new, changes + 1
-                    _shift(rows[point], sums[new], 1.0)
-                    counts[new] += 1
-                    if old >= 0:
-                        _shift(rows[point], sums[old], -1.0)
-                        counts[old] -= 1
-        if not changes or moved <= tolerance or stop[0]:
+            first = block * _BLOCK
+            own = labels[first : first + _BLOCK]
+            _cheapest_clusters(blocks[block], own, centres, sizes, distances, least, cheapest)
+            for i in range(min(_BLOCK, n - first)):
+                if cheapest[i] != own[i] and _pays(
+                    rows[first + i], centres, sizes, own[i], cheapest[i]
+                ):
+                    squares += _join(rows[first + i], centres, sizes, own[i], -1.0)
+                    squares += _join(rows[first + i], centres, sizes, cheapest[i], 1.0)
+                    own[i] = cheapest[i]
+        if before - squares <= good_enough * abs(squares) or stop[0]:
             break
-        moved = _move_centres(centres, sums, counts, rows[farthest])
-    return squares
+    return max(squares, 0.0)
 
 
 @step
-def _shift(row: Floats, total: Floats, sign: float) -> None:
+def _cheapest_clusters(
+    block: Floats,
+    own: Ints,
+    centres: Floats,
+    sizes: Floats,
+    distances: Floats,
+    least: Floats,
+    cheapest: Ints,
+) -> None:
+    """For each point of a block, the cluster in which it adds least to the sum of squares."""
+    for i in range(_BLOCK):
+        least[i] = np.inf
+    for cluster in range(len(centres)):
+        _squared_distances(block, centres[cluster], distances)
+        as_member, as_newcomer = _weight(sizes[cluster], -1.0), _weight(sizes[cluster], 1.0)
+        for i in range(_BLOCK):
+            cost = distances[i] * (as_member if own[i] == cluster else as_newcomer)
+            cheapest[i] = cluster if cost < least[i] else cheapest[i]
+            least[i] = cost if cost < least[i] else least[i]
+
+
+@step
+def _weight(size: float, change: float) -> float:
+    """The sum of squares that a point brings or takes, over its squared distance to the centre."""
+    return size / (size + change) if size + change else 0.0
+
+
+@step
+def _pays(row: Floats, centres: Floats, sizes: Floats, old: int, new: int) -> bool:
+    to_old = to_new = 0.0
     for j in range(len(row)):
-        total[j] += sign * row[j]
+        to_old += (row[j] - centres[old, j]) * (row[j] - centres[old, j])
+        to_new += (row[j] - centres[new, j]) * (row[j] - centres[new, j])
+    saved, added = to_old * _weight(sizes[old], -1.0), to_new * _weight(sizes[new], 1.0)
+    return saved > added * (1 + 1e-12) + 1e-24  # a gain within rounding error could cycle
+
+
+@step
+def _join(row: Floats, centres: Floats, sizes: Floats, cluster: int, change: float) -> float:
+    """Add a point to a cluster, or with -1 take it out. Return the change in the sum of squares."""
+    centre, weight = centres[cluster], _weight(sizes[cluster], change)
+    sizes[cluster] += change
+    pull, distance = change / sizes[cluster], 0.0
+    for j in range(len(row)):
+        offset = row[j] - centre[j]
+        distance += offset * offset
+        centre[j] += pull * offset
+    return change * weight * distance

@@ -12,10 +12,10 @@ from tsvista._base.cleaning import Missing, Transform
 from tsvista._base.collection import Collection, as_collection, matched
 from tsvista._base.frames import is_frame
 from tsvista._base.numbers import as_array
-from tsvista._base.series import default_names, listed
+from tsvista._base.series import default_names, listed, with_gaps
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import Plan, min_length, resolved
-from tsvista.features.table import _rows
+from tsvista.features.table import feature_table
 from tsvista.graphs.scaling import Scale
 
 
@@ -119,7 +119,7 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
             FeatureOptions(**{name: getattr(self, renamed.get(name, name)) for name in names})
         )
         for stale in ("channels_", "n_features_in_", "feature_names_in_"):
-            vars(self).pop(stale, None)
+            self.__dict__.pop(stale, None)
         collection = self._collection(X, options, reset=True)
         _ = Plan(options, collection.channels).pairs  # refuses pairs that the channels lack
         self._options, self.channels_ = options, collection.channels
@@ -138,34 +138,30 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
         )
 
     def _features(self, collection: Collection) -> Floats:
-        plan = Plan(self._options, self.channels_)
-        return _rows(_with_channels(collection, self.channels_), plan, self.n_jobs, False)
+        cases = _with_channels(collection, self.channels_)
+        options = vars(replace(self._options, transform=None))  # it has been applied
+        return feature_table(cases, n_jobs=self.n_jobs, **options).to_numpy(copy=True)
 
 
 def _check_shape(cases: Array, shortest: int) -> None:
     """Refusals in the words that scikit-learn's users, and its checks, look for."""
     if cases.ndim == 1 and cases.dtype != object:
         raise ValueError("X is one series. Reshape your data to (cases, time), or pass [X]")
-    if cases.ndim == 2 and cases.shape[1] < shortest:
+    if cases.ndim == 2 and cases.shape[1] < shortest and cases.dtype.kind != "c":
         raise ValueError(
             f"X has {cases.shape[1]} feature(s) (shape={cases.shape}) while a minimum of "
             f"{shortest} is required: each row is a series, and each column a time step"
         )
 
 
-def _with_channels(collection: Collection, channels: tuple[str, ...]) -> Collection:
+def _with_channels(collection: Collection, channels: tuple[str, ...]) -> Any:
     """The cases with the fitted channels, in their order."""
     given, cases = collection.channels, collection.cases
     if given == channels:
-        return collection
+        return cases
     unnamed = tuple(default_names(len(given)))
-    by_name = set(given) == set(channels) and given != unnamed
-    by_position = len(given) == len(channels) and (unnamed in (given, channels) or len(given) == 1)
-    if not by_name and not by_position:
-        raise ValueError(f"fit saw the channels {listed(channels)}, but X has {listed(given)}")
-    if isinstance(cases, list):
-        cases = [
-            matched(case, channels, None) if by_name else replace(case, channels=channels)
-            for case in cases
-        ]
-    return Collection(collection.names, channels, cases)
+    if set(given) == set(channels):
+        return [matched(with_gaps(case, time_axis=-1), channels, None) for case in cases]
+    if len(given) == len(channels) and (unnamed in (given, channels) or len(given) == 1):
+        return [replace(with_gaps(case, time_axis=-1), channels=channels) for case in cases]
+    raise ValueError(f"fit saw the channels {listed(channels)}, but X has {listed(given)}")
