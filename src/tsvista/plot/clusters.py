@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from tsvista._base.arrays import Array, Floats, Ints
@@ -37,8 +38,9 @@ def biplot(
     codes, names = _groups(_checked(result), by)
     shares = _first_two(result.explained_variance)
     points = _first_two(result.components)
+    x, y = points.T
     ax = style.axes(ax, (8, 5.2))
-    handles = [_dots(ax, *points[codes == at].T, at, len(points)) for at in range(len(names))]
+    handles = [_dots(ax, x[codes == at], y[codes == at], at, len(x)) for at in range(len(names))]
     size = handles[0].get_markersize()
     style.legend(ax, handles, names, markerscale=5 / size, handletextpad=0.1, **style.BESIDE)
     ax.axhline(0, color=style.FAINT, linewidth=0.7, zorder=0)
@@ -172,7 +174,7 @@ def _groups(result: Clustering, by: str) -> tuple[Ints, list[str]]:
     return renumbered[codes], [names[at] for at in kept] + [f"{len(names) - len(kept):,} others"]
 
 
-def _dots(ax: Axes, x: Array, y: Array, group: int, n_cases: int) -> Any:
+def _dots(ax: Axes, x: Array, y: Array, group: int, n_cases: int) -> Line2D:
     size = np.interp(np.log10(n_cases), [1.5, 2.8, 4.5], [6, 3.8, 1.3])
     (dots,) = ax.plot(x, y, style.marker(group), color=style.color(group), markersize=size)
     dots.set(markeredgewidth=0, alpha=0.75, rasterized=n_cases > _MOST_VECTOR_POINTS)

@@ -11,11 +11,11 @@ from matplotlib.ticker import NullLocator
 from tsvista._base.arrays import Ints
 from tsvista._base.checks import check_choice
 from tsvista.graphs.graph import Graph
-from tsvista.graphs.multilayer import DegreeKind
+from tsvista.graphs.multilayer import DegreeKind, MultilayerGraph
+from tsvista.measures import degrees as measures
 from tsvista.plot import style
 
 MOST_CURVES = 12
-_LARGEST_DEGREE = 100_000_000
 
 
 def degree_distribution(
@@ -35,17 +35,17 @@ def degree_distribution(
     curves = _curves(graphs, kind)
     if not curves:
         raise ValueError("there is no graph to draw")
-    counts = [np.bincount(degrees()) for _, degrees in curves[:MOST_CURVES]]
+    shares = [measures.degree_distribution(degrees()) for _, degrees in curves[:MOST_CURVES]]
     ax = style.axes(ax)
     handles, names = [], [name for name, _ in curves[:MOST_CURVES]]
-    for at, count in enumerate(counts):
-        seen = np.flatnonzero(count)
-        look = {"color": style.color(at), "markersize": 3.5, "markeredgewidth": 0, "alpha": 0.9}
-        handles += ax.plot(seen, count[seen] / count.sum(), style.marker(at), **look)
-    rarest = min(count[count > 0].min() / count.sum() for count in counts)
+    for at, share in enumerate(shares):
+        seen = np.flatnonzero(share)
+        handles += ax.plot(seen, share[seen], style.marker(at), color=style.color(at))
+        handles[-1].set(markersize=3.5, markeredgewidth=0, alpha=0.9)
+    rarest = min(share[share > 0].min() for share in shares)
     if law:
         last = 2 + max(np.log(1.5 * rarest) / np.log(2 / 3), 1)
-        k = np.array([2, min(last, max(*map(len, counts), 3))])
+        k = np.array([2, min(last, max(*map(len, shares), 3))])
         handles += ax.plot(k, (2 / 3) ** (k - 2) / 3, "--", color=style.INK, linewidth=0.9)
         names.append("HVG of noise")
     ax.set(
@@ -68,14 +68,12 @@ def _curves(graphs: Any, kind: DegreeKind) -> list[tuple[str, Callable[[], Ints]
             for key, curves in nested
             for name, degrees in curves
         ]
-    if hasattr(graphs, "layers"):
+    if isinstance(graphs, MultilayerGraph):
         return [(name, partial(graphs.degrees, name, kind=kind)) for name in graphs.layers]
     if isinstance(graphs, Graph):
         return [(", ".join(graphs.series.channels), lambda: graphs.degrees)]
-    degrees = np.asarray(graphs).ravel()
-    if degrees.dtype.kind == "O" and all(isinstance(graph, Graph) for graph in degrees):
-        return _curves(dict(enumerate(degrees)), kind)
-    is_whole = degrees.dtype.kind in "iu" and degrees.size
-    if not is_whole or degrees.min() < 0 or degrees.max() > _LARGEST_DEGREE:
-        raise ValueError("expected a graph, such as tsvista.hvg(y), or an array of its degrees")
-    return [("degrees", lambda: degrees.astype(np.intp, copy=False))]
+    if isinstance(graphs, list | tuple) and all(
+        isinstance(each, Graph | MultilayerGraph) for each in graphs
+    ):
+        return _curves(dict(enumerate(graphs)), kind)
+    return [("degrees", lambda: np.ravel(graphs))]

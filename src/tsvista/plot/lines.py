@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
 from tsvista._base.arrays import Floats
 from tsvista._base.series import Series
@@ -33,7 +33,7 @@ def draw_channels(ax: Axes, series: Series, most: int = 6) -> None:
     ax.tick_params(axis="y", length=0)
     ax.spines["left"].set_visible(False)
     ax.margins(x=0)
-    label_steps(ax, series, times, most_ticks=4)
+    label_steps(ax, series, most_ticks=4)
     if len(series.channels) > most:
         style.note(ax, f"{most} of {len(series.channels):,} channels")
 
@@ -44,19 +44,21 @@ def unit_range(values: Floats, reference: Floats) -> Floats:
     return (values / 2 - low) / (high - low or 1.0)
 
 
-def label_steps(ax: Axes, series: Series, positions: Floats, most_ticks: int = 8) -> None:
-    """Label the x axis, where step t is drawn at `positions[t]`, with the series' own index."""
+def label_steps(ax: Axes, series: Series, times: Floats | None = None, most_ticks: int = 8) -> None:
+    """Label the x axis with the series' own index. Step t is drawn at t, or else at `times[t]`."""
     labels = series.labels
-
-    def label(position: float, _: Any) -> str:
-        step = int(np.searchsorted(positions, position))
-        if step == len(positions) or position < positions[0]:
-            return ""
-        return _text(labels[step])
-
-    widest = max(len(_text(labels[step])) for step in (0, len(positions) // 2, -1))
-    ax.xaxis.set_major_locator(MaxNLocator(most_ticks // (1 if widest <= 10 else 2), integer=True))
-    ax.xaxis.set_major_formatter(FuncFormatter(label))
+    widest = max(len(_text(labels[step])) for step in (0, series.length // 2, -1))
+    n_ticks = most_ticks // (1 if widest <= 10 else 2)
+    if times is None:
+        ax.xaxis.set_major_locator(MaxNLocator(n_ticks, integer=True, min_n_ticks=1))
+        ax.xaxis.set_major_formatter(
+            lambda at, _: _text(labels[round(at)]) if 0 <= round(at) < series.length else ""
+        )
+    else:  # only the steps have labels, so each tick goes to one that lies near an even mark
+        marks, gap = np.linspace(*ax.get_xlim(), n_ticks, endpoint=False, retstep=True)
+        steps = np.searchsorted(times, marks).clip(max=len(times) - 1)
+        steps = steps[abs(times[steps] - marks) < gap / 3]
+        ax.set_xticks(times[steps], [_text(labels[step]) for step in steps])
     name = getattr(labels, "name", None)
     ax.set_xlabel("time" if name is None else style.plain(name))
 

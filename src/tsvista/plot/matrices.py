@@ -6,10 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
+from tsvista._base.arrays import Array, Floats, Ints
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import as_graph
+from tsvista.graphs.quantile import QuantileGraph
 from tsvista.plot import style
-from tsvista.plot.visibility import has_node_per_step
 
 MOST_CELLS = 240
 _MOST_NAMES = 24
@@ -53,7 +54,7 @@ def adjacency(g: Any, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _totals(g: Graph, cells: Any, weights: Any, side: int) -> Any:
+def _totals(g: Graph, cells: Ints, weights: Floats | None, side: int) -> Array:
     totals = np.bincount(cells, weights, side * side).reshape(side, side)
     return totals if g.directed else totals + totals.T
 
@@ -61,7 +62,7 @@ def _totals(g: Graph, cells: Any, weights: Any, side: int) -> Any:
 def _label(ax: Axes, g: Graph) -> None:
     ax.spines[:].set_visible(True)
     if g.n_layers == 1:
-        node = "time step" if has_node_per_step(g) else "bin"
+        node = "bin" if isinstance(g, QuantileGraph) else "time step"
         ax.set_xlabel(f"to {node}" if g.directed else node)
         ax.set_ylabel(f"from {node}" if g.directed else node)
         ax.locator_params(integer=True)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from tsvista._base.arrays import Floats, Ints
+from tsvista._base.arrays import Array, Floats, Ints
 from tsvista._base.checks import check_count
 from tsvista.learn.clustering import Clustering
 from tsvista.learn.columns import Selection, as_table, feature_columns, labels_for
@@ -74,7 +74,7 @@ def feature_heatmap(
     return ax
 
 
-def _filled(values: Floats, gaps: Any) -> Floats:
+def _filled(values: Floats, gaps: Array) -> Floats:
     if not gaps.any():
         return values
     return np.where(gaps, np.ma.array(values, mask=gaps).mean(axis=0).filled(0), values)

@@ -12,7 +12,9 @@ from matplotlib.patches import FancyArrowPatch
 from tsvista._base.arrays import Floats, Ints
 from tsvista._base.series import Series
 from tsvista.graphs.graph import Graph
-from tsvista.graphs.multilayer import as_graph
+from tsvista.graphs.horizontal import horizontal_edges
+from tsvista.graphs.multilayer import MultilayerGraph, as_graph
+from tsvista.graphs.quantile import QuantileGraph
 from tsvista.plot import style
 from tsvista.plot.lines import draw_line, label_steps, unit_range
 
@@ -45,9 +47,9 @@ def graph(g: Any, *, steps: Steps = None, ax: Axes | None = None) -> Axes:
     >>> import tsvista as tv
     >>> ax = tv.plot.graph(tv.hvg([3, 1, 2, 5, 1, 4]))
     """
-    if hasattr(g, "layers") or as_graph(g).n_layers > 1:
+    if isinstance(g, MultilayerGraph) or as_graph(g).n_layers > 1:
         return layers(g, steps=steps, ax=ax)
-    if not has_node_per_step(g):
+    if isinstance(g, QuantileGraph):
         return _draw_transitions(g, style.axes(ax, style.WIDE))
     start, stop = _stretch(steps, g.series.length)
     ax = style.axes(ax, style.WIDE)
@@ -78,7 +80,9 @@ def layers(
     >>> import tsvista as tv
     >>> ax = tv.plot.layers(tv.mhvg({"x": [3, 1, 2, 5, 1], "y": [2, 4, 1, 3, 5]}))
     """
-    series: Series = m.series if hasattr(m, "layers") else as_graph(m).series
+    if isinstance(m, QuantileGraph):
+        raise ValueError("a quantile graph has no layers; tsvista.plot.graph draws it")
+    series = m.series if isinstance(m, MultilayerGraph) else as_graph(m).series
     picked = _picked(series, channels)
     start, stop = _stretch(steps, series.length)
     ax = style.axes(ax, (style.WIDE[0], min(0.6 + 1.9 * len(picked), 12)))
@@ -104,11 +108,6 @@ def layers(
     left_out = len(series.channels) - len(picked) if channels is None else 0
     _finish(ax, own[0][0], start, stop, drawn, left_out)
     return ax
-
-
-def has_node_per_step(g: Graph) -> bool:
-    """Whether the nodes are time steps, and not a quantile graph's bins."""
-    return g.kind != "quantile"
 
 
 def _picked(series: Series, channels: Sequence[str | int] | None) -> list[int]:
@@ -145,7 +144,7 @@ def _between(m: Any, a: int, b: int) -> tuple[Graph, Ints]:
 
 
 def _times(g: Graph) -> Floats:
-    return np.arange(g.series.length, dtype=float)
+    return np.arange(g.series.length, dtype=float) if g.times is None else g.times
 
 
 def _longest(ends: Ints, start: int, stop: int) -> _Shown:
@@ -165,7 +164,7 @@ def _draw_series(ax: Axes, times: Floats, heights: Floats, foot: float, tint: st
     if len(times) > MOST_BARS:
         draw_line(ax, times, heights, tint, alpha=0.45)
         return
-    half = 0.17 * (np.median(np.diff(times)) if len(times) > 1 else 1.0)
+    half = 0.17 * (np.quantile(np.diff(times), 0.25) if len(times) > 1 else 1.0)
     x = times[:, np.newaxis] + [-half, -half, half, half]
     y = np.where([False, True, True, False], heights[:, np.newaxis], foot)
     ax.add_collection(PolyCollection(list(np.dstack([x, y])), facecolors=tint, alpha=0.45))
@@ -176,12 +175,20 @@ def _draw_sight_lines(
     ax: Axes, g: Graph, ends: Ints, times: Floats, heights: Floats, tint: str
 ) -> None:
     x, y = times[ends], heights[ends]
-    if "nvg" not in g.kind:
+    if _is_horizontal(g):
         y = y.min(axis=1, keepdims=True).repeat(2, axis=1)
     if g.directed and 0 < len(ends) <= _MOST_ARROWS:
         ax.quiver(x[:, 0], y[:, 0], np.diff(x), np.diff(y), color=tint, **style.ARROWS)
     else:
         ax.add_collection(LineCollection(list(np.dstack([x, y])), colors=tint, **_stroke(len(x))))
+
+
+def _is_horizontal(g: Graph) -> bool:
+    if g.kind != "all-layer":
+        return "nvg" not in g.kind
+    # This kind does not name its rule, but a natural graph holds the horizontal one and more.
+    layer = g.edges // g.series.length
+    return bool((layer[:, 0] == layer[:, 1]).sum() == len(horizontal_edges(g.series.values).edges))
 
 
 def _draw_cross_edges(ax: Axes, x: Floats, upper: float, lower: float) -> None:
@@ -202,9 +209,9 @@ def _finish(
     ax: Axes, g: Graph, start: int, stop: int, drawn: list[_Shown], layers_left_out: int = 0
 ) -> None:
     times = _times(g)
-    margin = 0.015 * (times[stop - 1] - times[start]) or 1.0
+    margin = (times[stop - 1] - times[start]) * max(0.01, 0.4 / (stop - start)) or 1.0
     ax.set_xlim(times[start] - margin, times[stop - 1] + margin)
-    label_steps(ax, g.series, times)
+    label_steps(ax, g.series, g.times)
     count, total = sum(len(shown.ends) for shown in drawn), sum(shown.total for shown in drawn)
     notes = [f"the {count:,} longest of {total:,} edges"] if count < total else []
     if layers_left_out:
