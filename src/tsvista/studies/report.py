@@ -125,7 +125,8 @@ class Report:
         draw(figure.add_subplot())
         self.figure(figure, caption)
 
-    def html(self) -> str:
+    def html(self, earlier_files: Iterable[str] = ()) -> str:
+        """The page. It lists the files that a later report in its folder may replace."""
         environment = jinja2.Environment(
             autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
         )
@@ -135,17 +136,17 @@ class Report:
             summary=self._summary,
             blocks=self._blocks,
             attachments=list(self._attachments),
-            own_files=json.dumps(list(self._attachments)),
+            own_files=json.dumps(sorted({*self._attachments, *earlier_files})),
             version=tsvista.__version__,
         )
 
     def write(self, folder: PathLike) -> Path:
         """Write `report.html` and the CSV files into a folder, and return the page's path."""
         check_folder(folder, self._attachments)
-        page = Path(folder, PAGE)
+        page, text = Path(folder, PAGE), self.html(_own_files(folder))
         # The page comes first: it marks the tables as ours, even if the run ends half-way.
         with written_whole(page) as draft:
-            draft.write_text(self.html(), "utf-8", errors="replace")
+            draft.write_text(text, "utf-8", errors="replace")
         for name, table in self._attachments.items():
             write_table(table, Path(folder, name))
         return page
@@ -155,17 +156,22 @@ def check_folder(folder: PathLike, names: Iterable[str] = ()) -> None:
     """Refuse a folder where the page, or a file of these names, is not from an earlier report."""
     if Path(folder).exists() and not Path(folder).is_dir():
         raise ValueError(f"{folder} is a file; name a folder for the report")
-    page, ours = Path(folder, PAGE), []
-    if page.is_file():
-        with page.open(encoding="utf-8", errors="replace") as text:
-            if listed := _OWN_FILES.search(text.read(8192)):
-                ours = [PAGE, *json.loads(unescape(listed[1]))]
+    ours = _own_files(folder)
     for name in (PAGE, *names):
         if name not in ours and Path(folder, name).exists():
             raise ValueError(
                 f"{Path(folder, name)} is not from an earlier report, and would be overwritten; "
                 "move it, or name another folder"
             )
+
+
+def _own_files(folder: PathLike) -> list[str]:
+    """The files that earlier reports wrote into the folder."""
+    if not Path(folder, PAGE).is_file():
+        return []
+    with Path(folder, PAGE).open(encoding="utf-8", errors="replace") as text:
+        listed = _OWN_FILES.search(text.read(8192))
+    return [PAGE, *json.loads(unescape(listed[1]))] if listed else []
 
 
 def _svg(figure: Figure) -> bytes:

@@ -40,8 +40,8 @@ def run(
     needed = (n_clusters or 2) + 1
     if len(cases) < needed:
         raise ValueError(
-            f"the files hold {len(cases)} case(s), but {needed - 1} clusters need at least {needed}. "
-            "A file is one case, unless --id names the column that tells its cases apart"
+            f"the files hold {len(cases)} case(s), but {needed - 1} clusters need at least "
+            f"{needed}. A file is one case, unless --id names the column that tells cases apart"
         )
     series = {case.name: case.data for case in cases}
     if len(series) < len(cases):

@@ -63,8 +63,9 @@ def _processes(report: Report, results: Results) -> None:
     report.figure(
         figures.processes(results),
         f"Figure 9. The first {figures.STEPS_SHOWN} steps of one series, that series' "
-        "cross-correlation, and the share of nodes with each degree over all series, in each channel's colour. The dashed "
-        "line is the law for the horizontal visibility graph of noise, (1/3)(2/3)^(k−2).",
+        "cross-correlation, and the share of nodes with each degree over all series, in each "
+        "channel's colour. The dashed line is the law for the horizontal visibility graph of "
+        "noise, (1/3)(2/3)^(k−2).",
     )
     report.figure(
         figures.autocorrelations(results),

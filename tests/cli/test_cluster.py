@@ -1,0 +1,64 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import tsvista as tv
+from tsvista.features.options import FEATURE_SETS
+
+
+@pytest.fixture
+def recordings(tmp_path, rng):
+    """Folders of noise and of random walks."""
+    for kind, count in (("noise", 5), ("walk & co", 4)):
+        (tmp_path / "in" / kind).mkdir(parents=True)
+        for at in range(count):
+            values = rng.normal(size=(400, 2))
+            frame = pd.DataFrame(values if kind == "noise" else values.cumsum(axis=0))
+            frame.columns = ["<img src=x>", r"$\frac$"]
+            frame.iloc[:, :: (-1) ** at].to_csv(tmp_path / "in" / kind / f"{at}.csv", index=False)
+    return tmp_path / "in"
+
+
+def test_a_folder_becomes_assignments_and_an_escaped_report(tsvista, recordings, tmp_path):
+    run = tsvista("cluster", recordings, "-o", tmp_path / "out")
+    assert (run.status, run.out) == (0, "")
+    assignments = pd.read_csv(tmp_path / "out" / "assignments.csv")
+    assert list(assignments.columns) == ["case", "label", "cluster", "silhouette"]
+    assert assignments["cluster"].tolist() == [0] * 5 + [1] * 4
+    page = (tmp_path / "out" / "report.html").read_text("utf-8")
+    assert "Labels: walk &amp; co (4)" in page
+    assert "&lt;img src=x&gt;__" in page
+    assert "<img src=x" not in page
+
+
+@pytest.mark.parametrize("feature_set", FEATURE_SETS[1:])
+def test_every_set_is_clustered_as_in_the_library(feature_set, tsvista, recordings, tmp_path):
+    options = ["--set", feature_set, "--transform", "diff", "--seed", 5, "-k", 2]
+    assert tsvista("cluster", recordings, "-o", tmp_path / "out", *options).status == 0
+    table = tv.feature_table(
+        tv.read_collection(recordings)[0], feature_set, transform="diff", rng=5
+    )
+    np.testing.assert_allclose(pd.read_csv(tmp_path / "out" / "features.csv", index_col=0), table)
+    clusters = pd.read_csv(tmp_path / "out" / "assignments.csv")["cluster"]
+    np.testing.assert_array_equal(clusters, tv.cluster(table, 2, rng=5).labels)
+
+
+def test_groups_choose_the_features(tsvista, recordings, tmp_path):
+    options = ["--group", "inter", "--group", "relational", "-k", 2]
+    assert tsvista("cluster", recordings, "-o", tmp_path / "out", *options).status == 0
+    assert pd.read_csv(tmp_path / "out" / "features.csv", index_col=0).shape == (9, 9)
+
+
+def test_too_few_cases_are_refused(tsvista, recordings, tmp_path):
+    run = tsvista("cluster", recordings / "noise" / "0.csv", "-o", tmp_path / "out")
+    assert run.status == 1
+    assert "1 case(s)" in run.err
+    assert "--id" in run.err
+    assert not (tmp_path / "out").exists()
+
+
+def test_an_input_is_never_overwritten(tsvista, recordings):
+    source = (recordings / "noise" / "0.csv").rename(recordings / "features.csv")
+    before = source.read_bytes()
+    assert "is an input file" in tsvista("cluster", recordings, "-o", recordings).err
+    assert source.read_bytes() == before
