@@ -18,7 +18,7 @@ from tsvista.images.rendering import Canvas, Painter, render
 Threshold: TypeAlias = float | Literal["point", "distance"] | None
 
 
-class _Embedding(NamedTuple):
+class Embedding(NamedTuple):
     """A state is `dimension` values, `time_delay` steps apart. A float is a share of the length."""
 
     dimension: int | float
@@ -79,7 +79,7 @@ def recurrence_plot(
            [1., 0., 1.]])
     """
     _check_threshold(threshold, percentage)
-    embedding = _Embedding(dimension, time_delay)
+    embedding = Embedding(dimension, time_delay)
 
     def paint(block: Tensor, canvas: Canvas) -> Tensor:
         return _plot(block, embedding, threshold, percentage, canvas)
@@ -109,7 +109,7 @@ def joint_recurrence_plot(
     percentages = _one_for_each("percentage", percentage, batch.n_channels)
     for rule in zip(thresholds, percentages, strict=True):
         _check_threshold(*rule)
-    embedding = _Embedding(dimension, time_delay)
+    embedding = Embedding(dimension, time_delay)
 
     def paint(block: Tensor, canvas: Canvas) -> Tensor:
         xp = namespace(block)
@@ -129,7 +129,7 @@ def joint_recurrence_plot(
 
 
 def _plot(
-    block: Tensor, embedding: _Embedding, threshold: Threshold, percentage: float, canvas: Canvas
+    block: Tensor, embedding: Embedding, threshold: Threshold, percentage: float, canvas: Canvas
 ) -> Tensor:
     xp, out = namespace(block), canvas.out
     lags = embedding.lags(block.shape[-1])
