@@ -124,8 +124,9 @@ def _sized(recipe: Recipe, length: int, seen: Glimpse, *, is_window: bool) -> Re
     values = len(seen.channels) * len(recipe.planes) * size**2
     if values > MAX_VALUES_PER_IMAGE:
         raise ValueError(
-            f"an image of {len(seen.channels):,} channel(s) at {size:,} pixels has {values:,} values, "
-            f"over the limit of {MAX_VALUES_PER_IMAGE:,}; pass a smaller --size, or fewer --columns"
+            f"an image of {len(seen.channels):,} channel(s) at {size:,} pixels has {values:,} "
+            f"values, over the limit of {MAX_VALUES_PER_IMAGE:,}; pass a smaller --size, "
+            "or fewer --columns"
         )
     return replace(recipe, size=size)
 
@@ -143,7 +144,8 @@ def _finish(job: FileJob, work: ImageWork, sources: list[Source], target: Path) 
     job.n_rows = kept.total()
     reasons = "; ".join(f"{count:,}: {reason}" for reason, count in skipped.most_common(3))
     if not kept:
-        raise ValueError(f"there is no image to write: every window was skipped ({reasons})")
+        failed = "".join(f"; and {reason}" for _, reason in job.report().failures[:1])
+        raise ValueError(f"no image to write: every window was skipped ({reasons}){failed}")
     _warn_of_lacking(kept, work)
     with folder.set_written_whole(target) as draft:
         write = _png_rows if work.format == "png" else _array_rows

@@ -17,9 +17,9 @@ from tsvista.plot import style
 MOST_PIXELS = 1000
 _MOST_MARKED = 120
 _TITLES = {
-    "gasf": ("Gramian angular summation field", "cos(φi + φj)"),
-    "gadf": ("Gramian angular difference field", "sin(φi − φj)"),
-    "mtf": ("Markov transition field", "transition probability"),
+    "gasf": ("Summation field", "cos(φi + φj)"),
+    "gadf": ("Difference field", "sin(φi − φj)"),
+    "mtf": ("Transition field", "transition probability"),
     "rp": ("Recurrence plot", "distance"),
 }
 
@@ -73,12 +73,13 @@ def field(
     if image_size is None and len(values) > MOST_PIXELS:
         image_size = MOST_PIXELS
     span, (title, key) = len(values), _TITLES[kind]
+    colors: dict[str, Any]
     if kind == "rp":
         image = recurrence_plot(values, image_size, **options)
         span = Embedding(options.get("dimension", 1), options.get("time_delay", 1)).n_states(span)
-        is_binary = options.get("threshold") is not None
-        colors = {"cmap": "Greys", "vmax": 1} if is_binary else {"cmap": style.SEQUENTIAL}
-        colors["vmin"], key = 0, "recurs" if is_binary else key
+        colors = {"cmap": style.SEQUENTIAL, "vmin": 0}
+        if options.get("threshold") is not None:
+            colors, key = {"cmap": "Greys", "vmin": 0, "vmax": 1}, ""
     elif kind == "mtf":
         image, colors = mtf(values, image_size, **options), {"cmap": style.SEQUENTIAL, "vmin": 0}
     else:
@@ -87,10 +88,11 @@ def field(
         colors = {"cmap": style.DIVERGING, "vmin": -1, "vmax": 1}
     ax = style.axes(ax, style.SQUARE)
     shown = ax.imshow(image, extent=(-0.5, span - 0.5, span - 0.5, -0.5), origin="upper", **colors)
-    style.color_bar(shown, key)
+    if key:
+        style.color_bar(shown, key)
     ax.spines[:].set_visible(False)
     ax.set_xlabel("time step")
-    ax.locator_params(integer=True)
+    ax.locator_params(integer=True, nbins=4)
     ax.tick_params(left=False, labelleft=False)
     _draw_edges(ax, values[:span], title + name)
     return ax
