@@ -24,6 +24,7 @@ from .jobs.feature_files import write_features as write_features
 from .learn.clustering import cluster as cluster
 from .learn.gramian import GramianAngularField as GramianAngularField
 from .learn.markov import MarkovTransitionField as MarkovTransitionField
+from .learn.profile_classifier import ProfileClassifier as ProfileClassifier
 from .learn.recurrence import JointRecurrencePlot as JointRecurrencePlot
 from .learn.recurrence import RecurrencePlot as RecurrencePlot
 from .learn.visibility import VisibilityFeatures as VisibilityFeatures

@@ -58,7 +58,7 @@ def feature_vector(
         min_length=min_length(chosen),
     )
     plan = Plan(chosen, checked.channels)
-    rows = _rows(Collection([None], checked.channels, [checked]), plan, n_jobs, client, progress)
+    rows = _rows(Collection([None], checked.channels, [checked]), plan, n_jobs, progress, client)
     return pd.Series(rows[0], index=plan.columns, copy=False)
 
 
@@ -90,12 +90,12 @@ def feature_table(
         min_length=min_length(chosen),
     )
     plan = Plan(chosen, checked.channels)
-    rows = _rows(checked, plan, n_jobs, client, progress)
+    rows = _rows(checked, plan, n_jobs, progress, client)
     return pd.DataFrame(rows, index=pd.Index(checked.names), columns=plan.columns, copy=False)
 
 
 def _rows(
-    collection: Collection, plan: Plan, n_jobs: int | None, client: Any, progress: bool
+    collection: Collection, plan: Plan, n_jobs: int | None, progress: bool, client: Any = None
 ) -> Floats:
     cases = collection.cases
     if isinstance(cases, np.ndarray):

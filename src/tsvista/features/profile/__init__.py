@@ -1,0 +1,1 @@
+"""The parts of the feature set `"profile"`: cheap local counts on many views of a series."""
