@@ -34,6 +34,7 @@ def test_a_quantile_graph_is_the_transition_field_of_its_bins(n_bins, rng):
 def test_a_quantile_graph_counts_the_steps_out_of_each_bin():
     graph = tv.quantile_graph([1, 2, 1, 5, 9, 6, 2, 9], n_bins=2)
     assert graph.adjacency().toarray() == pytest.approx(np.array([[1, 1], [2 / 3, 4 / 3]]) / 2)
+    assert graph.node_table()[["low", "high"]].to_numpy().tolist() == [[1, 2], [5, 9]]
     assert edge_set(graph.plain()) == {(0, 1)}
 
 

@@ -31,21 +31,25 @@ class Exports:
     def node_table(self) -> DataFrame:
         """A row for each node: its `layer`, `step`, `time` (the index's label) and `value`.
 
+        A quantile graph's bins have a `layer`, a `count` of values, and their `low` and `high`.
+
         >>> import tsvista as tv
         >>> tv.hvg([3, 1], times=[10, 25]).node_table().to_dict("list")
         {'layer': ['ch0', 'ch0'], 'step': [0, 1], 'time': [10, 25], 'value': [3.0, 1.0]}
         """
         import pandas as pd
 
+        return pd.DataFrame(self._node_columns()).rename_axis("node")
+
+    def _node_columns(self) -> dict[str, Any]:
         series = self.series
         steps = np.tile(np.arange(series.length), len(series.channels))
-        columns = {
-            "layer": pd.Index(series.channels).repeat(series.length),
+        return {
+            "layer": np.array(series.channels, object).repeat(series.length),
             "step": steps,
-            "time": _flat_labels(series)[steps],
+            "time": steps if series.index is None else _flat_labels(series)[steps],
             "value": _given_values(series),
         }
-        return pd.DataFrame(columns).rename_axis("node")
 
     def edge_table(self) -> DataFrame:
         """A row for each edge: its `source` and `target` node, and its `weight` if it has one.
@@ -67,7 +71,7 @@ class Exports:
         """
         networkx, whole = _optional("networkx"), self.whole
         graph = networkx.DiGraph() if whole.directed else networkx.Graph()
-        nodes = _as_lists(self.node_table())
+        nodes = _as_lists(self._node_columns())
         rows = zip(*nodes.values(), strict=True)
         graph.add_nodes_from(enumerate(dict(zip(nodes, row, strict=False)) for row in rows))
         edges = zip(*(column.tolist() for column in edge_columns(whole).values()), strict=True)
@@ -86,7 +90,7 @@ class Exports:
             n=whole.n_nodes,
             edges=zip(*whole.edges.T.tolist(), strict=True),
             directed=whole.directed,
-            vertex_attrs=_as_lists(self.node_table()),
+            vertex_attrs=_as_lists(self._node_columns()),
             edge_attrs={} if whole.weights is None else {"weight": whole.weights.tolist()},
         )
 
@@ -157,8 +161,8 @@ def _given_values(series: Series) -> Any:
     ]
 
 
-def _as_lists(table: DataFrame) -> dict[str, list[Any]]:
-    return {str(name): column.tolist() for name, column in table.items()}
+def _as_lists(columns: dict[str, Any]) -> dict[str, list[Any]]:
+    return {name: c if isinstance(c, list) else c.tolist() for name, c in columns.items()}
 
 
 def _optional(library: str) -> Any:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, islice
 from math import comb
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
@@ -14,10 +14,11 @@ import numpy as np
 from tsvista._base.arrays import Floats, Ints, frozen
 from tsvista._base.checks import check_choice
 from tsvista._base.cleaning import Missing
+from tsvista._base.compile import kernel
 from tsvista._base.series import Series, as_series
 from tsvista.graphs.exports import Exports
 from tsvista.graphs.graph import Graph
-from tsvista.graphs.growing import check_edge_count
+from tsvista.graphs.growing import allocate_edges, check_edge_count
 from tsvista.graphs.horizontal import cross_horizontal_edges, horizontal_edges
 from tsvista.graphs.natural import cross_natural_edges, natural_edges
 from tsvista.graphs.neighbours import EdgeLists
@@ -28,6 +29,9 @@ if TYPE_CHECKING:
 
 Layer: TypeAlias = str | int
 DegreeKind: TypeAlias = Literal["intra", "inter", "all"]
+
+_POINTS_AT_ONCE = 1 << 13  # natural graphs this small cannot pass the limit on edges together
+_CROWDED = "all are in one graph. Take one layer or pair at a time"
 
 
 class Visibility(NamedTuple):
@@ -71,15 +75,30 @@ class MultilayerGraph(Exports):
         return self.series.channels
 
     def intra(self, a: Layer) -> Graph:
-        """One layer's own graph."""
+        """One layer's own graph.
+
+        >>> import tsvista as tv
+        >>> tv.mhvg({"x": [3, 1, 2], "y": [2, 1, 3]}).intra("x")
+        <Graph hvg: 3 nodes, 3 edges>
+        """
         return self._subgraph([a], self.visibility.name, cross=False)
 
     def inter(self, a: Layer, b: Layer) -> Graph:
-        """The cross edges of a pair. Step t is node t in layer a and node T + t in layer b."""
+        """The cross edges of a pair. Step t is node t in layer a and node T + t in layer b.
+
+        >>> import tsvista as tv
+        >>> tv.mhvg([[0, 1], [1, 0]]).inter(0, 1).edges.tolist()
+        [[0, 3], [1, 2]]
+        """
         return self._subgraph([a, b], "inter", own=False)
 
     def all_layer(self, a: Layer, b: Layer) -> Graph:
-        """Both layers' own edges and their cross edges, numbered as in `inter`."""
+        """Both layers' own edges and their cross edges, numbered as in `inter`.
+
+        >>> import tsvista as tv
+        >>> tv.mhvg([[0, 1], [1, 0]]).all_layer(0, 1).edges.tolist()
+        [[0, 1], [2, 3], [0, 3], [1, 2]]
+        """
         return self._subgraph([a, b], "all-layer")
 
     @cached_property
@@ -88,7 +107,12 @@ class MultilayerGraph(Exports):
         return self._subgraph(range(len(self.layers)), self.kind)
 
     def supra_adjacency(self) -> csr_array:
-        """The sparse adjacency matrix of `whole`: a block for each pair of layers."""
+        """The sparse adjacency matrix of `whole`: a block for each pair of layers.
+
+        >>> import tsvista as tv
+        >>> tv.mhvg([[3, 1, 2], [2, 1, 3]]).supra_adjacency().shape
+        (6, 6)
+        """
         return self.whole.adjacency()
 
     def degrees(self, a: Layer, b: Layer | None = None, kind: DegreeKind | None = None) -> Ints:
@@ -96,6 +120,10 @@ class MultilayerGraph(Exports):
 
         Without `kind` it is intra for one layer and all for two. Without b, inter counts the
         edges to every other layer.
+
+        >>> import tsvista as tv
+        >>> tv.mhvg([[3, 1, 2], [2, 1, 3]]).degrees(0, 1, "inter").tolist()
+        [2, 2, 2]
         """
         kind = kind or ("intra" if b is None else "all")
         check_choice("kind", kind, ("intra", "inter", "all"))
@@ -115,22 +143,41 @@ class MultilayerGraph(Exports):
         if len(set(positions)) < len(positions):
             raise ValueError(f"a pair needs two layers, but both are {self.layers[positions[0]]!r}")
         series = self.series.pick(positions)
-        length, parts = series.length, []
-        pairs = comb(len(positions), 2) * cross
-        crowded = f"its {len(positions):,} layers make {pairs:,} pairs. Use one pair at a time"
-        check_edge_count(pairs * length, crowded)
+        parts = []
         if own:
-            edges, starts = self.visibility.layer_edges(series.values)
-            parts += [part + at * length for at, part in enumerate(np.split(edges, starts[1:-1]))]
+            layer_of_ends = np.arange(len(positions)).repeat(2).reshape(-1, 2)
+            parts.append((self.visibility.layer_edges(series.values), layer_of_ends))
         if cross:
-            count = sum(map(len, parts))
-            for a, b in combinations(range(len(positions)), 2):
-                pair = np.array([[positions[a], positions[b]]])
-                shift = np.array([a * length, (b - 1) * length], np.int32)
-                parts.append(self.visibility.cross_edges(self.scaled, pair).edges + shift)
-                count += len(parts[-1])
-                check_edge_count(count, crowded)
-        return Graph(series.values.size, frozen(np.concatenate(parts)), series, kind)
+            parts += self._cross_parts(positions, sum(len(lists.edges) for lists, _ in parts))
+        edges, count = allocate_edges(sum(len(lists.edges) for lists, _ in parts), _CROWDED), 0
+        for lists, layers_moved in parts:
+            count = _add_shifted(*lists, layers_moved * series.length, edges, count)
+        return Graph(series.values.size, frozen(edges), series, kind)
+
+    def _cross_parts(self, positions: list[int], count: int) -> Iterator[tuple[EdgeLists, Ints]]:
+        """Batches of pairs' cross edges, and by how many layers each pair's two ends move."""
+        n_pairs, length = comb(len(positions), 2), self.series.length
+        reason = f"its {len(positions):,} layers make {n_pairs:,} pairs, and {_CROWDED}"
+        check_edge_count(n_pairs * length, reason)
+        remaining = combinations(range(len(positions)), 2)
+        while batch := list(islice(remaining, 1 + _POINTS_AT_ONCE // length)):
+            pairs = np.array(batch)
+            lists = self.visibility.cross_edges(self.scaled, np.array(positions)[pairs])
+            count += len(lists.edges)
+            check_edge_count(count, reason)
+            pairs[:, 1] -= 1  # second ends are in layer 1 already
+            yield lists, pairs
+
+
+@kernel
+def _add_shifted(edges: Ints, starts: Ints, shifts: Ints, out: Ints, count: int) -> int:
+    for part in range(len(shifts)):
+        source, target = edges[starts[part] : starts[part + 1]], out[count:]
+        first, second = shifts[part, 0], shifts[part, 1]
+        for at in range(len(source)):
+            target[at, 0], target[at, 1] = source[at, 0] + first, source[at, 1] + second
+        count += len(source)
+    return count
 
 
 def mhvg(

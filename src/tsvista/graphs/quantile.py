@@ -1,9 +1,7 @@
 """The quantile graph: the transitions between a channel's quantile bins."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -12,9 +10,6 @@ from tsvista._base.bins import bin_edges, binned, check_bins, transition_counts,
 from tsvista._base.cleaning import Missing
 from tsvista._base.series import as_channel
 from tsvista.graphs.graph import Graph
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,20 +24,17 @@ class QuantileGraph(Graph):
     bins: Ints = field(kw_only=True)
     """The node that each time step falls in."""
 
-    def node_table(self) -> DataFrame:
-        """A row for each bin: its layer, the `count` of its values, and their `low` and `high`.
-
-        >>> import tsvista as tv
-        >>> tv.quantile_graph([1, 2, 8, 9, 1], n_bins=2).node_table()["high"].tolist()
-        [2.0, 9.0]
-        """
-        import pandas as pd
-
-        by_bin = pd.Series(self.series.values[0] + self.series.origins[0]).groupby(self.bins)
-        nodes = pd.DataFrame(
-            {"layer": self.series.channels[0], "count": np.bincount(self.bins, None, self.n_nodes)}
-        )
-        return nodes.assign(low=by_bin.min(), high=by_bin.max()).rename_axis("node")
+    def _node_columns(self) -> dict[str, Any]:
+        values = self.series.values[0] + float(self.series.origins[0])
+        low, high = np.full((2, self.n_nodes), np.nan)
+        np.fmin.at(low, self.bins, values)
+        np.fmax.at(high, self.bins, values)
+        return {
+            "layer": np.full(self.n_nodes, self.series.channels[0], object),
+            "count": np.bincount(self.bins, minlength=self.n_nodes),
+            "low": low,
+            "high": high,
+        }
 
 
 def quantile_graph(y: Any, n_bins: int = 8, *, missing: Missing = "error") -> QuantileGraph:

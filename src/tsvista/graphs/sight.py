@@ -44,23 +44,23 @@ class Terrain(NamedTuple):
 
 def terrain_of(rows: Floats, times: Floats | None = None) -> Terrain:
     """Prepare rows of values, at rising times or else at each step."""
-    terrain = Terrain(np.empty(rows.shape), np.empty(rows.shape[1]), np.empty((len(rows), 5)))
+    doubts = np.empty((len(rows), len(Doubt._fields)))
+    terrain = Terrain(np.empty(rows.shape), np.empty(rows.shape[1]), doubts)
     _prepare_rows(frozen(rows), NO_TIMES if times is None else frozen(times), *terrain)
     return terrain
 
 
 def pair_terrain(rows: Scaled, pairs: Ints) -> tuple[Floats, Terrain]:
     """Each pair of rows in one unit, as (pairs, 2, time), and the terrain of their maximum."""
-    values = rows.values[pairs]
-    terrain = Terrain(np.empty(values.shape), np.empty(values.shape[2]), np.empty((len(pairs), 5)))
-    both, times, doubts = terrain
-    joined = (len(pairs), 2 * len(times))
-    _prepare_rows(frozen(values.reshape(joined)), NO_TIMES, both.reshape(joined), times, doubts)
-    share, floor = rows.errors[pairs].max(axis=1).T
-    rounded = share > 0  # by min-max scaling, which knows its own errors
-    both[rounded] = values[rounded]
-    bound = 4 * (share + floor) * len(times)
-    doubts[rounded] = np.column_stack([share, share, floor, 0 * share, bound])[rounded]
+    values, length = rows.values[pairs], rows.values.shape[1]
+    doubts = np.zeros((len(pairs), len(Doubt._fields)))
+    if rows.errors.any():  # min-max scaling knows its own errors
+        both, times = values, np.arange(length, dtype=float)
+        share, floor = rows.errors[pairs].max(axis=1).T
+        doubts.T[:] = Doubt(share, share, floor, 0 * floor, 4 * (share + floor) * length)
+    else:
+        both, times, joined = np.empty(values.shape), np.empty(length), (len(pairs), 2 * length)
+        _prepare_rows(frozen(values.reshape(joined)), NO_TIMES, both.reshape(joined), times, doubts)
     return both, Terrain(both.max(axis=1), times, doubts)
 
 
