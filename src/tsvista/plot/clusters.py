@@ -207,7 +207,7 @@ def _draw_arrows(ax: Axes, points: Floats, arrows: Floats, names: pd.Index) -> N
             ax.plot(*np.transpose([tips[at], place]), color=style.MUTED, linewidth=0.5)
             name = ax.text(*place, texts[at], ha=align, va="center", zorder=5)
             name.set(fontsize=style.SMALL - 0.5, color=style.INK)
-            name.set_bbox({"facecolor": "white", "alpha": 0.7, "linewidth": 0, "pad": 0.6})
+            name.set_bbox({"facecolor": "white", "alpha": 0.5, "linewidth": 0, "pad": 0.6})
 
 
 def _make_room(ax: Axes, points: Floats, tips: Floats, texts: list[str]) -> None:

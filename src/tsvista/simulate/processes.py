@@ -27,10 +27,9 @@ def white_noise(
     """
     if n_channels is not None:
         check_count("n_channels", n_channels)
-    given = _numbers("covariance", 1.0 if covariance is None else covariance)
-    channels = n_channels or _channel_count(given)
-    noise = _noise(_shape(channels, length), covariance, None, rng)
-    return noise[0] if n_channels is None and not given.ndim else noise
+    matrix = _covariance(covariance)
+    noise = _noise(_shape(n_channels or _channel_count(matrix), length), matrix, None, rng)
+    return noise[0] if n_channels is None and not matrix.ndim else noise
 
 
 def var(
@@ -59,8 +58,10 @@ def var(
             f"but have shape {given.shape}"
         )
     channels = given.shape[-1] if given.ndim else 1
-    values = _noise(_shape(channels, length, burn_in), covariance, None, rng)
-    values += _for_each_channel("intercept", intercept, channels)[:, np.newaxis]
+    values = _noise(_shape(channels, length, burn_in), _covariance(covariance), None, rng)
+    values += _for_each_channel("intercept", _numbers("intercept", intercept), channels)[
+        :, np.newaxis
+    ]
     _autoregress(frozen(given.reshape(-1, channels, channels)), values)
     values = _after_burn_in(values, burn_in, "coefficients")
     return values if given.ndim else values[0]
@@ -88,19 +89,18 @@ def garch(
     (2, 500)
     """
     given = {"omega": omega, "alpha": alpha, "beta": beta}
-    arrays = [_numbers(name, value) for name, value in given.items()]
-    if covariance is not None:
-        arrays.append(_numbers("covariance", covariance))
-    channels = max(map(_channel_count, arrays))
-    weights = np.stack([_for_each_channel(name, value, channels) for name, value in given.items()])
-    if (weights[0] <= 0).any() or (weights < 0).any():
+    arrays = {name: _numbers(name, value) for name, value in given.items()}
+    matrix = _covariance(covariance)
+    channels = max(map(_channel_count, [matrix, *arrays.values()]))
+    weights = np.array([_for_each_channel(*named, channels) for named in arrays.items()])
+    if weights[0].min() <= 0 or weights.min() < 0:
         raise ValueError("omega must be positive, and alpha and beta must not be negative")
     if degrees_of_freedom is not None and not 0 < degrees_of_freedom < np.inf:
         raise ValueError(f"degrees_of_freedom must be positive, not {degrees_of_freedom!r}")
-    values = _noise(_shape(channels, length, burn_in), covariance, degrees_of_freedom, rng)
+    values = _noise(_shape(channels, length, burn_in), matrix, degrees_of_freedom, rng)
     _cluster_volatility(frozen(weights), values)
     values = _after_burn_in(values, burn_in, "alpha and beta")
-    return values if any(array.ndim for array in arrays) else values[0]
+    return values if matrix.ndim or any(each.ndim for each in arrays.values()) else values[0]
 
 
 def check_size(n_values: int) -> None:
@@ -119,12 +119,15 @@ def _numbers(name: str, value: Any) -> Floats:
     return array
 
 
+def _covariance(given: Any) -> Floats:
+    return _numbers("covariance", 1.0 if given is None else given)
+
+
 def _channel_count(parameter: Floats) -> int:
     return len(parameter) if parameter.ndim else 1
 
 
-def _for_each_channel(name: str, value: Any, channels: int) -> Floats:
-    array = _numbers(name, value)
+def _for_each_channel(name: str, array: Floats, channels: int) -> Floats:
     if array.shape not in ((), (channels,)):
         raise ValueError(
             f"{name} must be a number, or one for each of the {channels} channel(s), "
@@ -140,21 +143,21 @@ def _shape(channels: int, length: int, burn_in: int = 0) -> tuple[int, int]:
 
 
 def _noise(
-    shape: tuple[int, int], covariance: Any, degrees_of_freedom: float | None, rng: Any
+    shape: tuple[int, int], covariance: Floats, degrees_of_freedom: float | None, rng: Any
 ) -> Floats:
-    factor = None if covariance is None else _cholesky_factor(covariance, shape[0])
+    factor = _cholesky_factor(covariance, shape[0])
     generator = np.random.default_rng(rng)
     if degrees_of_freedom is None:
         draws = generator.standard_normal(shape)
     else:
         draws = generator.standard_t(degrees_of_freedom, shape)
-    return draws if factor is None else factor @ draws
+    return factor @ draws if factor.ndim else np.multiply(draws, factor, out=draws)
 
 
-def _cholesky_factor(covariance: Any, channels: int) -> Array:
-    matrix = _numbers("covariance", covariance)
+def _cholesky_factor(matrix: Floats, channels: int) -> Array:
+    """A single number is the variance of independent channels."""
     if not matrix.ndim:
-        matrix = matrix * np.eye(channels)
+        return _cholesky_factor(matrix.reshape(1, 1), 1).reshape(())
     if matrix.shape != (channels, channels):
         raise ValueError(
             f"covariance must be {channels} x {channels} for {channels} channel(s), "

@@ -9,6 +9,7 @@ import typer
 from tsvista.cli.feature_options import FeatureChoices
 from tsvista.cli.messages import say
 from tsvista.cli.reading import FileOptions, Files, load
+from tsvista.cli.running import Jobs
 
 Group = StrEnum("Group", ["intra", "inter", "all-layer", "relational"])
 
@@ -33,7 +34,7 @@ def command(
     group: Annotated[
         list[Group] | None, typer.Option(help="Use only this group of features; repeatable.")
     ] = None,
-    jobs: Annotated[int, typer.Option("--jobs", "-j", help="Threads; -1 is all cores.")] = -1,
+    jobs: Jobs = -1,
 ) -> None:
     """Cluster series by their features, and write assignments.csv and report.html."""
     from tsvista.io.reading import find_sources

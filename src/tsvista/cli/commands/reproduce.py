@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from tsvista.cli.messages import say
+from tsvista.cli.running import Jobs
 
 
 class Study(StrEnum):
@@ -28,7 +29,7 @@ def command(
     ],
     quick: Annotated[bool, typer.Option("--quick", help="Run a small version.")] = False,
     seed: Annotated[int, typer.Option(min=0, help="The seed of the simulations.")] = 0,
-    jobs: Annotated[int, typer.Option("--jobs", "-j", help="Threads; -1 is all cores.")] = -1,
+    jobs: Jobs = -1,
 ) -> None:
     """Run a paper's study again, and write report.html and its tables as CSV."""
     from tsvista.studies.report import PAGE, check_folder

@@ -1,0 +1,82 @@
+"""Draw the gallery's pictures: `python docs/make_pictures.py`."""
+
+import io
+from functools import partial
+from pathlib import Path
+
+from PIL import Image
+
+import tsvista as tv
+from tsvista.plot import style
+
+FOLDER = Path(__file__).parent / "pictures"
+
+
+def save(name, size, *drawings, **options):
+    """Draw side by side, and save with a palette, which keeps the file small."""
+    figure = style.figure(size)
+    grid = figure.subplots(1, len(drawings), squeeze=False, **options)
+    for ax, draw in zip(grid[0], drawings, strict=True):
+        draw(ax=ax)
+    figure.savefig(png := io.BytesIO(), format="png", dpi=130)
+    picture = Image.open(png).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
+    picture.save(FOLDER / f"{name}.png", optimize=True)
+
+
+def graphs():
+    values = tv.simulate.var(
+        20_000, [[0.4, 0.2], [0.1, 0.4]], covariance=[[1, 0.7], [0.7, 1]], rng=2
+    )
+    short = tv.mhvg({"pressure": values[0, :28], "flow": values[1, :28]})
+    save(
+        "multilayer",
+        (9, 3.2),
+        partial(tv.plot.layers, short),
+        partial(tv.plot.adjacency, short),
+        width_ratios=[2.3, 1],
+    )
+    y = values[0, :24]
+    save(
+        "graph",
+        (9, 2.6),
+        partial(tv.plot.graph, tv.hvg(y)),
+        partial(tv.plot.graph, tv.nvg(y, directed="top_to_bottom")),
+    )
+    walk = values[0].cumsum()
+    save(
+        "long",
+        (9, 2.6),
+        partial(tv.plot.graph, tv.hvg(walk)),
+        partial(tv.plot.graph, tv.quantile_graph(values[0], 5)),
+        width_ratios=[1.6, 1],
+    )
+    noise = tv.simulate.white_noise(20_000, rng=0)
+    save(
+        "degrees",
+        (9, 2.8),
+        partial(tv.plot.degree_distribution, {"noise": tv.hvg(noise), "walk": tv.hvg(walk)}),
+        partial(tv.plot.autocorrelation, values, 10),
+        partial(tv.plot.cross_correlation, values, max_lag=10),
+    )
+
+
+def clusters():
+    cases, processes = tv.simulate.mhvg_benchmark(instances=30, length=3000)
+    table = tv.feature_table(cases, scale="rank", n_jobs=-1)
+    result = tv.cluster(table, truth=processes)
+    save("heatmap", (9, 4.2), partial(tv.plot.feature_heatmap, table, processes))
+    save("biplot", (9, 4.2), partial(tv.plot.biplot, result, "truth"))
+    save(
+        "clusters",
+        (9, 3),
+        partial(tv.plot.scores_by_k, result),
+        partial(tv.plot.cases_by_cluster, result),
+        width_ratios=[1, 1.6],
+    )
+    save("contributions", (6.4, 2.8), partial(tv.plot.contributions, result, top=10))
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    graphs()
+    clusters()
