@@ -4,13 +4,17 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from sklearn.preprocessing import minmax_scale
 
 import tsvista as tv
 from tests.naive import mining as naive
 from tsvista.learn import components, silhouette
+from tsvista.learn.agreement import agreement
 
 
 def blobs(rng, sizes=(30, 20, 10), width=5, spread=0.05):
@@ -74,6 +78,13 @@ def test_silhouettes_follow_the_definition(rng, monkeypatch):
     np.testing.assert_allclose(sampled, np.take(expected, some), atol=1e-9)
 
 
+@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 5)), min_size=2, max_size=30))
+def test_agreement_is_that_of_scikit_learn(pairs):
+    labels = np.array(pairs).T
+    expected = adjusted_rand_score(*labels), normalized_mutual_info_score(*labels)
+    assert agreement(*labels) == pytest.approx(expected, abs=1e-12)
+
+
 def test_of_very_many_cases_a_sample_is_scored(rng):
     result = tv.cluster(blobs(rng, (6000, 5000), 2)[0], 2, n_starts=1)
     assert 2000 <= np.isfinite(result.case_silhouettes).sum() < 11_000
@@ -128,8 +139,8 @@ def test_distinctions_are_correlations_with_membership(rng):
 def test_named_truths_are_matched_by_name(rng):
     table, truth = blobs(rng)
     backward = pd.Series(truth, table.index)[::-1]
-    for given in (backward, backward.to_dict(), pd.Series(truth), pl.Series(truth), list(truth)):
-        assert tv.cluster(table, 3, given).ari == 1
+    for known in (backward, backward.to_dict(), pd.Series(truth), pl.Series(truth), list(truth)):
+        assert tv.cluster(table, 3, known).ari == 1
     numbered = table.reset_index(drop=True)
     assert tv.cluster(numbered, 3, pd.Series(truth)[::-1]).ari == 1
     for wrong in (backward[1:], pd.concat([backward, backward[:1]]), {"x": 1}):

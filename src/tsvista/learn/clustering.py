@@ -11,6 +11,7 @@ from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.checks import check_count
 from tsvista._base.seeds import as_seed
 from tsvista._base.work import map_in_order
+from tsvista.learn.agreement import agreement
 from tsvista.learn.columns import Selection, as_table, feature_columns, labels_for
 from tsvista.learn.components import min_max, principal_components
 from tsvista.learn.kmeans import KMeans
@@ -161,8 +162,12 @@ def cluster(
     partitions, inertias = zip(*map_in_order(partition, candidates, n_jobs), strict=True)
     scored = scored_cases(len(scores), np.random.default_rng(seed))
     by_case = silhouettes(scores, partitions, scored)
-    sweep = {"silhouette": [part.mean() for part in by_case], "inertia": list(inertias)}
-    sweep |= {} if truth is None else _agreement(truth, partitions)
+    sweep = {"silhouette": tuple(part.mean() for part in by_case), "inertia": inertias}
+    if truth is not None:
+        codes = pd.factorize(truth)[0]
+        sweep["ari"], sweep["nmi"] = zip(
+            *(agreement(codes, each) for each in partitions), strict=True
+        )
     best = int(np.nan_to_num(sweep["silhouette"], nan=-1).argmax())
     case_silhouettes = np.full(len(scores), np.nan)
     case_silhouettes[scored] = by_case[best]
@@ -242,14 +247,3 @@ def _candidates(n_clusters: Any, scaled: Floats) -> list[int]:
 def _numbered_by_size(labels: Ints) -> Ints:
     _, firsts, codes, sizes = np.unique(labels, True, True, True)
     return np.argsort(np.lexsort((firsts, -sizes)))[codes]
-
-
-def _agreement(truth: Array, partitions: Iterable[Ints]) -> dict[str, list[float]]:
-    from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
-
-    codes = pd.factorize(truth)[0]
-    scorers = {"ari": adjusted_rand_score, "nmi": normalized_mutual_info_score}
-    return {
-        name: [float(scorer(codes, labels)) for labels in partitions]
-        for name, scorer in scorers.items()
-    }

@@ -68,15 +68,15 @@ def contributions(
     ax = style.axes(ax, (6.4, min(1.2 + 0.2 * len(shown), 14)))
     rows = np.arange(len(shown))
     ax.barh(rows, shown.to_numpy(), 0.7, color=style.color(0))
-    even = ax.axvline(1 / len(shares), color=style.color(3), linestyle="--", linewidth=1)
-    style.legend(ax, [even], ["an even share"], loc="lower right", frameon=True, edgecolor="white")
-    ax.set_yticks(rows, [style.plain(name) for name in shown.index])
+    ax.axvline(1 / len(shares), color=style.color(3), linestyle="--", linewidth=1)
+    ax.set_yticks(rows, style.feature_names(ax, shown.index))
     ax.set_ylim(len(shown) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.locator_params(axis="x", nbins=6)
     count = min(n_components, len(result.explained_variance))
-    ax.set_xlabel(f"contribution to component{' 1' if count == 1 else f's 1 to {count}'}")
+    which = "component 1" if count == 1 else f"components 1 to {count}"
+    ax.set_xlabel(f"share of {which} (dashed: an even share)")
     if len(shown) < len(shares):
         style.note(ax, f"the largest {len(shown)} of {len(shares):,}")
     return ax
@@ -193,7 +193,7 @@ def _draw_arrows(ax: Axes, points: Floats, arrows: Floats, names: pd.Index) -> N
     tips = arrows / (abs(arrows) / reach).max()
     origins = np.zeros(len(tips))
     ax.quiver(origins, origins, *tips.T, color=style.INK, alpha=0.75, **style.ARROWS)
-    texts = [style.plain(name, 34) for name in names]
+    texts = style.feature_names(ax, names)
     _make_room(ax, points[:, 0], tips[:, 0], texts)
     ax.update_datalim(tips * 1.1)
     ax.autoscale_view(scalex=False)
@@ -213,7 +213,7 @@ def _draw_arrows(ax: Axes, points: Floats, arrows: Floats, names: pd.Index) -> N
 def _make_room(ax: Axes, points: Floats, tips: Floats, texts: list[str]) -> None:
     """Widen the x axis for the names beyond the arrows' tips."""
     inches = np.array(list(map(len, texts))) * 0.56 * style.SMALL / 72
-    shares = np.minimum(inches / (ax.bbox.width / ax.figure.dpi), 0.36) + 0.01
+    shares = np.minimum(inches / (ax.bbox.width / ax.figure.dpi), 0.42) + 0.01
     ends = np.concatenate([points, tips])
     for _ in range(8):  # a wider axis makes the names wider too, by less each time
         ends = np.concatenate([points, tips + np.where(tips >= 0, shares, -shares) * np.ptp(ends)])

@@ -4,7 +4,7 @@ The colours are Okabe and Ito's, which colour-blind readers can tell apart; grou
 their markers.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -70,6 +70,11 @@ def plain(name: Any, width: int = 40) -> str:
     if len(text) > width:
         text = f"{text[: (width - 1) // 2]}…{text[-(width // 2) :]}"
     return text.replace("$", r"\$")
+
+
+def feature_names(ax: Axes, names: Iterable[Any]) -> list[str]:
+    """Long names as labels, cut only where they would take most of the axes' room."""
+    return [plain(name, max(34, int(10 * ax.bbox.width / ax.figure.dpi))) for name in names]
 
 
 def title(ax: Axes, text: str) -> None:

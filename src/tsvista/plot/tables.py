@@ -60,7 +60,7 @@ def feature_heatmap(
     image.set_clim(0, 1)
     style.color_bar(image, "scaled value")
     rows = np.arange(len(shown))[:: -(-len(shown) // 70)]
-    ax.set_yticks(rows, [style.plain(name) for name in frame.columns[shown[rows]]])
+    ax.set_yticks(rows, style.feature_names(ax, frame.columns[shown[rows]]))
     if by is None:
         _label_spans(ax, frame.index, np.ones(len(frame), int))
     else:

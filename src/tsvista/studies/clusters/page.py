@@ -198,13 +198,13 @@ def _features(report: Report, result: Clustering) -> None:
     count = len(result.features)
     report.plot(
         lambda ax: plot.feature_heatmap(result, ax=ax),
-        "Each feature, scaled to [0, 1] as it is for clustering. A column is a case.",
+        "Each feature, scaled to [0, 1] as it is for clustering. Cases run from left to right.",
         (9.6, 1.2 + 0.19 * min(count, 40)),
     )
     report.plot(
         lambda ax: plot.contributions(result, ax=ax),
         "Each feature's contribution to the first two principal components.",
-        (7.5, 1.0 + 0.18 * min(count, 21)),
+        (8.5, 1.0 + 0.18 * min(count, 21)),
     )
 
 
