@@ -17,6 +17,7 @@ from tsvista.plot import style
 
 MOST_GROUPS = 20
 _MOST_VECTOR_POINTS = 1000
+_NAME_ROOM = 0.42
 _SCORES = {"silhouette": "silhouette", "ari": "ARI", "nmi": "NMI"}
 
 
@@ -193,7 +194,7 @@ def _draw_arrows(ax: Axes, points: Floats, arrows: Floats, names: pd.Index) -> N
     tips = arrows / (abs(arrows) / reach).max()
     origins = np.zeros(len(tips))
     ax.quiver(origins, origins, *tips.T, color=style.INK, alpha=0.75, **style.ARROWS)
-    texts = style.feature_names(ax, names)
+    texts = style.feature_names(ax, names, _NAME_ROOM)
     _make_room(ax, points[:, 0], tips[:, 0], texts)
     ax.update_datalim(tips * 1.1)
     ax.autoscale_view(scalex=False)
@@ -212,8 +213,8 @@ def _draw_arrows(ax: Axes, points: Floats, arrows: Floats, names: pd.Index) -> N
 
 def _make_room(ax: Axes, points: Floats, tips: Floats, texts: list[str]) -> None:
     """Widen the x axis for the names beyond the arrows' tips."""
-    inches = np.array(list(map(len, texts))) * 0.56 * style.SMALL / 72
-    shares = np.minimum(inches / (ax.bbox.width / ax.figure.dpi), 0.42) + 0.01
+    inches = np.array(list(map(len, texts))) * style.LETTER_WIDTH
+    shares = np.minimum(inches / (ax.bbox.width / ax.figure.dpi), _NAME_ROOM) + 0.01
     ends = np.concatenate([points, tips])
     for _ in range(8):  # a wider axis makes the names wider too, by less each time
         ends = np.concatenate([points, tips + np.where(tips >= 0, shares, -shares) * np.ptp(ends)])

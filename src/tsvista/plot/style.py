@@ -21,6 +21,8 @@ SEQUENTIAL = "viridis"
 DIVERGING = "RdBu_r"
 SMALL = 8
 NORMAL = 9.5
+LETTER_WIDTH = 0.56 * SMALL / 72
+"""In inches, on average."""
 WIDE = (9.0, 3.4)
 USUAL = (6.4, 4.2)
 SQUARE = (5.6, 5.0)
@@ -72,9 +74,10 @@ def plain(name: Any, width: int = 40) -> str:
     return text.replace("$", r"\$")
 
 
-def feature_names(ax: Axes, names: Iterable[Any]) -> list[str]:
-    """Long names as labels, cut only where they would take most of the axes' room."""
-    return [plain(name, max(34, int(10 * ax.bbox.width / ax.figure.dpi))) for name in names]
+def feature_names(ax: Axes, names: Iterable[Any], room: float = 0.6) -> list[str]:
+    """Long names as labels, cut where they would take over `room` of the axes' width."""
+    letters = room * ax.bbox.width / ax.figure.dpi / LETTER_WIDTH
+    return [plain(name, max(34, int(letters))) for name in names]
 
 
 def title(ax: Axes, text: str) -> None:

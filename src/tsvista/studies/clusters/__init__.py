@@ -1,7 +1,6 @@
 """Clustering users' files, from their series to a report."""
 
 import warnings
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -44,9 +43,6 @@ def run(
             f"{needed}. A file is one case, unless --id names the column that tells cases apart"
         )
     series = {case.name: case.data for case in cases}
-    if len(series) < len(cases):
-        twice = Counter(case.name for case in cases).most_common(1)[0][0]
-        raise ValueError(f"two cases are named {twice!r}")
     table = feature_table(series, feature_set, n_jobs, progress=progress, rng=rng, **options)
     result = cluster(
         table.rename_axis("case"),
