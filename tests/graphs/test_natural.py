@@ -8,8 +8,10 @@ from tests.naive.horizontal import edge_set
 from tests.naive.natural import cross_natural_edges, nvg_edges
 from tests.shapes import PAIRS, pair
 from tsvista.graphs import growing
+from tsvista.graphs.density import fewest_edges
 from tsvista.graphs.multilayer import NATURAL
 from tsvista.graphs.scaling import scaled
+from tsvista.graphs.sight import terrain_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*constant")
 
@@ -148,6 +150,19 @@ def test_a_convex_series_gives_a_complete_graph():
 def test_a_convex_series_that_cannot_fit_is_refused_with_reason_and_limit(build):
     with pytest.raises(ValueError, match=r"limit of 500,000,000 edges.*convex"):
         build(np.arange(40_000.0) ** 2)
+
+
+def test_a_sample_shows_that_a_v_or_a_noisy_bowl_cannot_fit(rng):
+    t = np.arange(120_000.0)
+    for y in (abs(t - 60_000), t**2 + 3 * rng.normal(size=len(t))):
+        assert fewest_edges(terrain_of(y[np.newaxis])) > growing.MAX_EDGES
+
+
+@pytest.mark.parametrize("period", [50, 1000])
+def test_the_bound_stays_below_the_count_despite_hubs(period, rng):
+    t = np.arange(40_000)
+    for y in (np.sin(2 * np.pi * t / period), np.where(t % period, rng.random(len(t)), t**2)):
+        assert fewest_edges(terrain_of(y[np.newaxis])) <= tv.nvg(y).n_edges
 
 
 def test_a_dense_graph_that_is_not_convex_is_refused_at_the_limit(monkeypatch):

@@ -12,6 +12,7 @@ MAX_EDGES = 500_000_000
 
 _EDGES_PER_CALL = 1 << 22  # between two chances to see Ctrl-C
 _GROWTH = 4
+_WORTH_FORESEEING = 1 << 23  # edges
 
 
 class TooManyEdgesError(ValueError):
@@ -34,7 +35,7 @@ def grown_edges(
     expected: int,
     headroom: int,
     reason: str,
-    fewest: Callable[[], int] = lambda: 0,
+    fewest: Callable[[], int] | None = None,
     columns: int = 2,
 ) -> Ints:
     """Call `add_edges(*arguments, edges, done, pause, stop)` until it has added every edge.
@@ -52,7 +53,10 @@ def grown_edges(
             edges.resize((count, columns), refcheck=False)
             return frozen(edges)
         if count > room:
-            check_edge_count(max(count, fewest()), reason)
+            check_edge_count(count, reason)
+            if count > _WORTH_FORESEEING and fewest is not None:
+                check_edge_count(fewest(), reason)
+                fewest = None
             room = _GROWTH * count if 2 * _GROWTH * count < MAX_EDGES else MAX_EDGES
             larger = allocate_edges(room + headroom, reason, columns)
             larger[:count] = edges[:count]

@@ -15,6 +15,7 @@ import numpy as np
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.compile import kernel, step
 from tsvista._base.work import run_stoppable
+from tsvista.graphs.density import WHY_DENSE, fewest_edges
 from tsvista.graphs.growing import allocate_edges, grown_edges
 from tsvista.graphs.neighbours import EdgeLists
 from tsvista.graphs.scaling import Scaled
@@ -22,17 +23,12 @@ from tsvista.graphs.sight import (
     Doubt,
     Step,
     Terrain,
-    clears,
     clears_at,
     doubt_in,
     pair_terrain,
     terrain_of,
 )
 
-WHY_DENSE = (
-    "in a natural visibility graph all points of a convex stretch see each other. "
-    "Use horizontal visibility, shorter windows, or the series' differences"
-)
 EXPECTED_PER_POINT = 24
 _ONE = np.uint32(1)
 
@@ -67,11 +63,6 @@ def earlier_neighbours(terrain: Terrain) -> tuple[Ints, Array]:
         fewest=lambda: fewest_edges(terrain),
     )
     return edges, firsts
-
-
-def fewest_edges(terrain: Terrain) -> int:
-    """The edges within convex stretches, which can be counted without being listed."""
-    return _convex_pairs(*terrain)
 
 
 @kernel
@@ -152,14 +143,3 @@ def _each_pair(
                     before, after = times[k] - times[i], times[j] - times[k]
                     seen = clears_at(earlier[i], y[k], later[j], before, after, doubt)
         starts[pair + 1] = count
-
-
-@kernel
-def _convex_pairs(heights: Floats, times: Floats, doubts: Floats) -> int:
-    total = 0
-    for row in range(len(heights)):
-        y, doubt, in_view = heights[row], doubt_in(doubts, row), 1
-        for j in range(2, len(times)):
-            in_view = in_view + 1 if clears(y, times, doubt, j - 2, j - 1, j) else 1
-            total += in_view
-    return total

@@ -15,8 +15,9 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints
 from tsvista._base.compile import kernel, step
+from tsvista.graphs.density import WHY_DENSE, fewest_edges
 from tsvista.graphs.growing import check_edge_count, grown_edges
-from tsvista.graphs.natural import EXPECTED_PER_POINT, WHY_DENSE, fewest_edges
+from tsvista.graphs.natural import EXPECTED_PER_POINT
 from tsvista.graphs.sight import Doubt, Terrain, clears, doubt_in
 
 _WHY_PENETRABLE = "each point sees at least `penetrable` + 1 others on either side"
