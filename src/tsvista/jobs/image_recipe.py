@@ -1,6 +1,7 @@
 """What the images of a data set show, and the fixed map from their values to pixels."""
 
 import io
+import zlib
 from dataclasses import dataclass
 from math import isfinite, sqrt
 from typing import Any
@@ -67,18 +68,18 @@ class Recipe:
     def values(self, series: Any) -> Array:
         """The images of several series, as float32 (cases, channels, planes, size, size)."""
         batch = as_batch(series, absolute=self.data_range is not None)
-        return np.stack([self._plane(batch, plane) for plane in self.planes], axis=2)
+        planes = [self._plane(batch, plane)[:, :, np.newaxis] for plane in self.planes]
+        return np.concatenate(planes, axis=2) if len(planes) > 1 else planes[0]
 
-    def png(self, image: Array) -> bytes:
-        """One case's values as a file, with its channels side by side."""
+    def pngs(self, values: Array) -> list[bytes]:
+        """Each case's values as a file, with its channels side by side."""
         black = np.array([BLACK[plane] for plane in self.planes], np.float32).reshape(-1, 1, 1)
         scale = 255 / (1 - black)
-        pixels = (image * scale + (0.5 - black * scale)).astype(np.uint8)
-        planes = [Image.fromarray(np.hstack(plane)) for plane in pixels.swapaxes(0, 1)]
-        file = io.BytesIO()
-        picture = Image.merge("RGB", planes) if len(planes) > 1 else planes[0]
-        picture.save(file, "PNG", compress_level=1)
-        return file.getvalue()
+        levels = values * scale
+        levels += 0.5 - black * scale
+        n_cases, _, n_planes, size, _ = values.shape
+        pixels = levels.astype(np.uint8).transpose(0, 2, 3, 1, 4)
+        return [_png(planes) for planes in pixels.reshape(n_cases, n_planes, size, -1)]
 
     def _plane(self, batch: Batch, plane: str) -> Array:
         if plane == "rp":
@@ -104,3 +105,11 @@ class Recipe:
         else:
             distances /= (self.data_range[1] - self.data_range[0]) * sqrt(self.dimension)
         return np.minimum(distances, 1).astype(np.float32)
+
+
+def _png(planes: Array) -> bytes:
+    bands = [Image.fromarray(plane) for plane in planes]
+    picture, file = Image.merge("RGB", bands) if len(bands) > 1 else bands[0], io.BytesIO()
+    # A search for repeats beyond plain runs takes far longer, and finds few in these images.
+    picture.save(file, "PNG", compress_type=zlib.Z_RLE)
+    return file.getvalue()

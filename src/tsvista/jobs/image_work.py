@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tsvista._base.arrays import Array
 from tsvista._base.cleaning import Missing, Transform
 from tsvista._base.collection import matched
 from tsvista._base.series import Series, cleaned
@@ -76,8 +77,8 @@ class ImageWork(Work):
         kept = [values for entry, values in found if entry.skipped is None]
         files: list[bytes] = []
         if kept:
-            encode = self.recipe.png if self.format == "png" else _little_endian
-            files = list(map(encode, self.recipe.values(kept)))
+            images = self.recipe.values(kept)
+            files = self.recipe.pngs(images) if self.format == "png" else _rows(images)
         facts = {"entries": [entry for entry, _ in found], "sizes": list(map(len, files))}
         return Outcome(facts, b"".join(files))
 
@@ -134,5 +135,5 @@ def _label(label: Any, steps: slice) -> tuple[str | None, bool]:
     return None if label is None else str(label), False
 
 
-def _little_endian(image: Any) -> bytes:
-    return image.astype("<f4", copy=False).tobytes()
+def _rows(images: Array) -> list[bytes]:
+    return [image.tobytes() for image in images.astype("<f4", copy=False)]
