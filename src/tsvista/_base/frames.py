@@ -3,7 +3,7 @@
 from typing import Any
 
 from tsvista._base.arrays import Array
-from tsvista._base.time_columns import ROW_NUMBER, is_time_name, may_be_time_name, time_roles
+from tsvista._base.time_columns import ROW_NUMBER, TIME, is_time_name, may_be_time_name, time_roles
 
 _TIME_TYPES = ("datetime64", "datetime", "date", "time", "timedelta64", "timedelta", "period")
 
@@ -28,13 +28,16 @@ def split_frame(frame: Any) -> tuple[list[str], list[Array], Any]:
     values = [column.to_numpy() for column in columns]
 
     numeric = [at for at, column in enumerate(values) if column.dtype.kind in "biuf"]
-    found = time_roles([names[at] for at in numeric], [values[at] for at in numeric])
-    roles = dict(zip(numeric, found, strict=True))
+    others = sorted({*range(len(names))} - {*numeric})
+    roles = {at: TIME if _is_time(names[at], columns[at]) else None for at in others}
+    has_dates = any(roles.values()) or isinstance(frame.index, pd.DatetimeIndex)
+    found = time_roles([names[at] for at in numeric], [values[at] for at in numeric], has_dates)
+    roles.update(zip(numeric, found, strict=True))
     channels, times = [], []
     for at, column in enumerate(columns):
-        if not (roles[at] if at in roles else _is_time(names[at], column)):
+        if roles[at] is None:
             channels.append(at)
-        elif roles.get(at) != ROW_NUMBER:
+        elif roles[at] != ROW_NUMBER:
             times.append(column)
 
     index = frame.index

@@ -49,7 +49,7 @@ _ALWAYS = re.compile(
 _PERHAPS = re.compile(
     rf"(t|ts|dt|ds|epoch|unix|elapsed|clock|period|m?jd|temps|tempo|hora|millis|micros|{_UNIT}"
     r"|second|minute|hour|day|week|month|year|yr|steps? (no|number|index)|step|sample|frame|tick)"
-    rf"( ({_UNIT}))?|(.* )?(time|date|datetime|timestamp|elapsed)( .*)?"
+    rf"( ({_UNIT}))?|(.* )?(time|date|datetime|timestamp|elapsed|datum|zeit)( .*)?"
 )
 _COUNTER = re.compile(
     r"[ijkn#]|id|idx|no|nr|num|number|obs|observation|line|record|seq|sequence|counter|level 0"
@@ -73,10 +73,13 @@ def may_be_time_name(name: Any) -> bool:
     return is_time_name(name) or _PERHAPS.fullmatch(words_of(name)) is not None
 
 
-def time_roles(names: Sequence[Any], columns: Sequence[Array]) -> list[str | None]:
-    """For each column of numbers: TIME, ROW_NUMBER, a key of CALENDAR, or None for a channel."""
+def time_roles(names: Sequence[Any], columns: Sequence[Array], has_dates: bool) -> list[str | None]:
+    """For each column of numbers: TIME, ROW_NUMBER, a key of CALENDAR, or None for a channel.
+
+    `has_dates` says that another column holds dates or times.
+    """
     roles: list[str | None] = []
-    parts: set[str] = set()
+    parts = {"day"} if has_dates else set()
     for name, values in zip(names, columns, strict=True):
         role = None
         if _is_of_interest(str(name)):
@@ -86,7 +89,7 @@ def time_roles(names: Sequence[Any], columns: Sequence[Array]) -> list[str | Non
         if role in CALENDAR:
             parts.add(role)
         roles.append(role)
-    if len(roles) == 1 and roles[0] and not is_monotonic(columns[0]):
+    if len(roles) == 1 and roles[0] == TIME and not has_dates and not is_monotonic(columns[0]):
         return [None]  # a lone column of times is what was measured
     return roles
 
@@ -114,7 +117,7 @@ def is_whole(values: Array) -> bool:
 @lru_cache(maxsize=4096)
 def _words(name: str) -> str:
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|ID$)", " ", name[:200]).lower()
-    return " ".join(re.sub(r"(?<=.)[(\[].*|[_./-]", " ", spaced).split())
+    return " ".join(re.sub(r"(?<=.)[(\[].*|[_./<>'-]", " ", spaced).split())
 
 
 @lru_cache(maxsize=4096)

@@ -15,9 +15,11 @@ from tsvista.io.layout import Row, gathered
 from tsvista.io.numpy_files import array_recording
 from tsvista.io.options import ReadOptions
 from tsvista.io.shapes import is_gap
+from tsvista.io.unpacking import lines_of
 
 _FIRST_DIRECTIVE = re.compile(
-    r"(?:[ \t]*(?:[#%][^\n]*)?\n)*+[ \t]*@(relation|problemname|timestamps|univariate|classlabel)\b",
+    rb"(?:\xef\xbb\xbf)?(?:\s|[#%][^\n]*+)*+"
+    rb"@(relation|problemname|timestamps|univariate|classlabel)\b",
     re.IGNORECASE,
 )
 _ATTRIBUTE = re.compile(r"""@attribute\s+('[^']*'|"[^"]*"|\S+)\s*(.*)""", re.IGNORECASE)
@@ -27,15 +29,15 @@ _NUMERIC = ("numeric", "real", "integer")
 Lines = list[tuple[int, str]]
 
 
-def archive_kind(text: str) -> str | None:
+def archive_kind(text: bytes) -> str | None:
     """Whether the text is "ts" or "arff", going by its first directive."""
     match = _FIRST_DIRECTIVE.match(text)
-    return match and ("arff" if match[1].lower() == "relation" else "ts")
+    return None if match is None else "arff" if match[1].lower() == b"relation" else "ts"
 
 
-def ts_contents(text: str, options: ReadOptions) -> Contents:
+def ts_contents(content: bytes, options: ReadOptions) -> Contents:
     """Read channels separated by colons, with the label after the last."""
-    header, lines = _sections(text)
+    header, lines = _sections(content)
     settings = {words[0]: words[1:] for words in (line.lower().split() for line in header)}
 
     def is_set(name: str) -> bool:
@@ -74,9 +76,9 @@ def ts_contents(text: str, options: ReadOptions) -> Contents:
     return _contents(len(lines), recordings())
 
 
-def arff_contents(text: str, options: ReadOptions) -> Contents | Table:
+def arff_contents(content: bytes, options: ReadOptions) -> Contents | Table:
     """Read cases, of one channel or (in a relational attribute) several, or a dated table."""
-    header, lines = _sections(text)
+    header, lines = _sections(content)
     attributes, is_inside = [], False
     for directive in header:
         if (match := _ATTRIBUTE.match(directive)) and not is_inside:
@@ -137,9 +139,9 @@ def _contents(count: int, recordings: Iterator[Recording]) -> Contents:
     return Contents([f"{counted(count, 'case')}, {counted(channels, 'channel')}"], alike())
 
 
-def _sections(text: str) -> tuple[list[str], Lines]:
+def _sections(content: bytes) -> tuple[list[str], Lines]:
     """The directives, and the numbered lines of data."""
-    numbered = ((number, line.strip()) for number, line in enumerate(text.split("\n"), 1))
+    numbered = ((number, line.strip()) for number, line in enumerate(lines_of(content), 1))
     lines = [(number, line) for number, line in numbered if line and line[0] not in "#%"]
     start = next((at for at, (_, line) in enumerate(lines) if line.lower() == "@data"), None)
     if start is None or start + 1 == len(lines):

@@ -10,7 +10,7 @@ from tsvista.io.numpy_files import NPY, Expected, npy_contents, npz_contents
 from tsvista.io.options import ReadOptions
 from tsvista.io.parquet import parquet_table
 from tsvista.io.tables import table_contents
-from tsvista.io.unpacking import ZIP, content_of, decoded, zip_member, zip_members
+from tsvista.io.unpacking import ZIP, as_utf8, content_of, zip_member, zip_members
 from tsvista.io.wide_tables import rows_are_cases, wide_contents
 from tsvista.io.workbooks import workbook_table
 
@@ -53,10 +53,9 @@ def _opened(path: str, options: ReadOptions, expected: Expected) -> Contents | T
     if content.startswith(ZIP):
         return _zipped(content, options, expected)
 
-    text, notes = decoded(content, options.encoding)
-    del content
-    reader = {"ts": ts_contents, "arff": arff_contents}.get(archive_kind(text) or suffix[1:])
-    found = (reader or text_table)(text, options)
+    content, notes = as_utf8(content, options.encoding)
+    reader = {"ts": ts_contents, "arff": arff_contents}.get(archive_kind(content) or suffix[1:])
+    found = (reader or text_table)(content, options)
     found.notes.extend(notes)
     return found
 

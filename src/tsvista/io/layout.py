@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, islice, pairwise, zip_longest
+from itertools import chain, dropwhile, islice, pairwise, takewhile, zip_longest
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -202,20 +202,32 @@ def _is_numbered_header(
     if any(_is_head(row, kinds) for row in above):
         return False
     cells, others = first.cells, [cells for cells in typical if cells != first.cells]
-    if not others:
+    names = [cell for at, cell in enumerate(cells) if at in kinds and cell]
+    if not others or not all(name.isdecimal() and len(name) < 10 for name in names):
         return False
-    if not cells[0] and all(it[0] for it in others) and all(map(str.isdigit, cells[1:])):
+    if not cells[0] and all(it[0] for it in others):
         return True
-    counts = [[str(start + at) for at in range(len(cells))] for start in (0, 1)]
-    is_count = cells == counts[0] or (cells == counts[1] and len(cells) > 2)
-    if not is_count or any(it[-1].lstrip("-").isdigit() for it in others):
-        return False
-    if len(cells) == 1:
+    values = [[cell for at, cell in enumerate(it) if at in kinds] for it in others]
+    is_count = _is_count(names) and not any(map(_is_count, values[: 2 * (len(names) > 1)]))
+    has_decimals = all(re.search("[.,]", cell) for row in values for cell in row)
+    if is_count and (len(names) > 2 or (names == ["0", "1"] and has_decimals)):
+        return names[0] == "0" or has_decimals
+    if (
+        has_decimals
+        and len(set(names)) == len(names)
+        and (names == ["0"] or (len(names) > 1 and len(others) > 5))
+    ):
         raise ValueError(
-            f"the 0 on line {first.line} could be a name or a value; "
-            f"pass --header {first.line} for a name or --header 0 for a value"
+            f"line {first.line} has only whole numbers, which could be names or values; "
+            f"pass --header {first.line} for names or --header 0 for values"
         )
-    return True
+    return False
+
+
+def _is_count(cells: list[str]) -> bool:
+    if not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
+        return False
+    return all(int(later) == int(earlier) + 1 for earlier, later in pairwise(cells))
 
 
 def _is_data_like(row: Row, kinds: dict[int, str]) -> bool:
@@ -223,6 +235,8 @@ def _is_data_like(row: Row, kinds: dict[int, str]) -> bool:
     if is_comment(row.cells):
         return False
     found = _kinds_in(row.cells, kinds)
+    if found.count(DATE) > 1 and DATE not in kinds.values():
+        return False  # dates as the names of columns
     if DATE in found or TEXT not in found:
         return NUMBER in found or DATE in found or not _RULE.fullmatch("".join(row.cells))
     cells = [row.cells[at] for at in kinds if at < len(row.cells)]
@@ -233,7 +247,7 @@ def _is_head(row: Row, kinds: dict[int, str]) -> bool:
     """Whether a row has a name or a unit for most columns of values, and no value."""
     if _is_data_like(row, kinds) or _RULE.fullmatch("".join(row.cells)):
         return False
-    needed = len(kinds) - (0 in kinds and len(kinds) > 2)
+    needed = len(kinds) - (0 in kinds and len(kinds) > 1 + bool(row.cells[0]))
     return 2 * sum(map(bool, row.cells[: max(kinds) + 1])) > needed
 
 
@@ -265,24 +279,17 @@ def _split_heads(
 def _last_heads(rows: list[Row], kinds: dict[int, str], width: int) -> list[Row]:
     """The block of rows of names and units that ends these rows."""
     block: list[Row] = []
-    for row in reversed(rows):
-        if is_comment(row.cells):
-            cells = [row.cells[0].lstrip("#% "), *row.cells[1:]]
-            cells = cells[1:] if len(cells) > width and not cells[0] else cells
-            if block or (len(cells) == width and row is rows[-1] and all(cells[1:])):
-                if not block and not any(_is_head(it, kinds) for it in _uncommented(rows)[-1:]):
-                    return [Row(row.line, cells)]
-                if block:
-                    break
-        elif _is_data_like(row, kinds) or (block and not any(row.cells)):
+    for row in dropwhile(lambda row: is_comment(row.cells) or not any(row.cells), reversed(rows)):
+        if is_comment(row.cells) or not any(row.cells) or _is_data_like(row, kinds):
             break
-        elif not _RULE.fullmatch("".join(row.cells)):
+        if not _RULE.fullmatch("".join(row.cells)):
             block.append(row)
-    return block[::-1] if any(_is_head(row, kinds) for row in block) else []
-
-
-def _uncommented(rows: list[Row]) -> list[Row]:
-    return [row for row in rows if any(row.cells) and not is_comment(row.cells)]
+    if any(_is_head(row, kinds) for row in block):
+        return block[::-1]
+    comments = takewhile(lambda row: is_comment(row.cells), reversed(rows[-2:]))
+    bare = (Row(line, [cells[0].lstrip("#% "), *cells[1:]]) for line, cells in comments)
+    fitting = takewhile(lambda row: len(row.cells) == width and _is_head(row, kinds), bare)
+    return list(fitting)[::-1]
 
 
 def _names_with_numbers(row: Row, first: Row, kinds: dict[int, str]) -> bool:
@@ -315,7 +322,7 @@ def _merit(row: Row, kinds: dict[int, str]) -> tuple[Any, ...]:
     cells = [cell for cell in row.cells if cell]
     named = sum(bool(row.cells[at]) for at in kinds if 0 < at < len(row.cells))
     is_units = 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
-    has_time = any(map(is_time_name, cells))
+    has_time = "t" in cells or any(map(is_time_name, cells))
     is_complete = 2 * named >= len(kinds) - 1 and len(cells) >= min(2, len(kinds))
     is_distinct = len(set(cells)) == len(cells)
     return is_complete, has_time, named, is_distinct, -row.line if is_units else row.line
@@ -376,7 +383,11 @@ def _is_footer(cells: list[str], layout: Layout, is_set_apart: bool, is_repeat: 
     found = _kinds_in(cells, layout.kinds)
     if _TOTAL.fullmatch(word):
         lacks_date = DATE in layout.kinds.values() and DATE not in found
-        is_total = "total" in word.lower() and DATE not in found and not is_repeat
+        is_total = (
+            bool(re.search("total|sum|gesamt", word.lower()))
+            and DATE not in found
+            and not is_repeat
+        )
         return position in layout.kinds or lacks_date or is_total
     if word.startswith("```"):
         return True

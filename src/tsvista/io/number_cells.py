@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from tsvista._base.arrays import Array
 from tsvista.io.contents import Table
+from tsvista.io.date_forms import is_date
 from tsvista.io.options import ReadOptions
 from tsvista.io.shapes import is_gap, sample_of, shape_of, shapes_of, translated
 
@@ -34,6 +35,7 @@ _PLAIN = {
 }
 _SURELY_DECIMAL = re.compile(r"[-+]?(?:(?:0?|\d{4,})[.,].*|\d+[.,](?:\d{0,2}|\d{4,}|\d*[eE].*))")
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
+_COMMONEST_GAPS = ("NA", "N/A", "#N/A", "null", "NULL", "None", ".", "?", "-")
 _FIRST_CELLS = 8
 _LONGEST_NUMBER = 400
 
@@ -103,17 +105,27 @@ def _column(cells: Any, mark: str | None, na: tuple[str, ...]) -> Numbers | None
         return None
     first = [cell[:_LONGEST_NUMBER] for cell in cells[:_FIRST_CELLS].to_pylist() if cell]
     is_proven = any(map(_SURELY_DECIMAL.fullmatch, first))
-    if mark != "," and all(map(_PLAIN["."].fullmatch, first)):
-        if (values := plain_numbers(cells)) is not None:
+    if mark != "," and all(_PLAIN["."].fullmatch(cell) or is_gap(cell) for cell in first):
+        if (values := _plain_or_gaps(cells, na)) is not None:
             return Numbers(values, mark="." if is_proven else None, is_plain=True)
     elif mark != "." and is_proven and all(map(_PLAIN[","].fullmatch, first)):
         chunks = [translated(chunk, _SWAP_MARKS) for chunk in getattr(cells, "chunks", [cells])]
         if (values := plain_numbers(pa.chunked_array(chunks))) is not None:
             return Numbers(values, mark=",")
+    if len(first) > 2 and all(map(is_date, first[:3])) and not is_number(first[0]):
+        return None
     sample = sample_of(cells, na)
     if sample and not any(map(is_number, sample)):
         return None
     return _by_shape(cells, mark, na)
+
+
+def _plain_or_gaps(cells: Any, na: tuple[str, ...]) -> Array | None:
+    values = plain_numbers(cells)
+    if values is None:
+        words = pa.array((*_COMMONEST_GAPS, *na), cells.type)
+        values = plain_numbers(pc.if_else(pc.is_in(cells, words), None, cells))
+    return values
 
 
 def _settled(

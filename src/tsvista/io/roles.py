@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pyarrow.compute as pc
@@ -20,6 +21,7 @@ from tsvista.io.contents import Table
 from tsvista.io.date_cells import holds_dates
 from tsvista.io.date_forms import month_number
 from tsvista.io.number_cells import Numbers, numbers_in
+from tsvista.io.number_times import prove_to_be_dates
 from tsvista.io.options import ReadOptions
 
 DATES = "dates"
@@ -83,7 +85,8 @@ def assign_roles(table: Table, options: ReadOptions) -> Roles:
         channels = [at for at in candidates if not _is_key(table.names[at], numbers[at])]
         channels = channels or (candidates if len(table.names) == 1 else [])
     _check_channels(table, channels, numbers)
-    unused = [at for at in free if at not in times and at not in set(channels)]
+    kept = set(channels)
+    unused = [at for at in free if at not in times and at not in kept]
     left_out = [
         at for at in unused if table.names[at] or table.columns[at].null_count < table.length
     ]
@@ -144,7 +147,7 @@ def _time_columns(
     numeric = sorted(at for at in numbers if at not in found)
     # Of columns without a name, only the first may be a row number or a time.
     names = [table.names[at] or ("" if at == 0 else "unnamed") for at in numeric]
-    roles = time_roles(names, [numbers[at].values for at in numeric])
+    roles = time_roles(names, [numbers[at].values for at in numeric], has_dates=bool(found))
     if len(numeric) == 1 and not names[0] and not found:
         return found
     for at, role in zip(numeric, roles, strict=True):
@@ -157,6 +160,9 @@ def _time_columns(
             role = ROW_NUMBER
         if role:
             found[at] = role
+    if len(numeric) > 1 and set(found.values()) <= {ROW_NUMBER}:
+        proven = (at for at in numeric[:3] if prove_to_be_dates(numbers[at].values))
+        found |= dict.fromkeys(islice(proven, 1), TIME)
     return dict(sorted(found.items()))
 
 

@@ -45,8 +45,8 @@ def sample_of(cells: Any, na: tuple[str, ...]) -> list[str]:
     """Some trimmed cells from all over a column, other than gaps."""
     cells = cells.drop_null() if cells.null_count else cells
     if len(cells) > _SAMPLE_SIZE:
-        cells = cells.take(np.linspace(0, len(cells) - 1, _SAMPLE_SIZE).astype(np.intp))
-    trimmed = (cell.strip() for cell in cells.to_pylist())
+        cells = [cells[at] for at in np.linspace(0, len(cells) - 1, _SAMPLE_SIZE, dtype=int)]
+    trimmed = (cell.as_py().strip() for cell in cells)
     return [cell for cell in trimmed if not is_gap(cell) and cell not in na]
 
 

@@ -1,5 +1,6 @@
 """A table whose rows are time steps, to recordings: in time order, split by case and channel."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from tsvista._base.numbers import to_floats
 from tsvista._base.series import Series, default_names, listed
 from tsvista.io import limits
 from tsvista.io.contents import Contents, Recording, Table, counted
+from tsvista.io.date_forms import is_date
 from tsvista.io.options import ReadOptions
 from tsvista.io.roles import Roles, assign_roles, refuse_mixed_series
 from tsvista.io.time_axis import TimeAxis, is_repeat, sorted_rows, time_axis
@@ -52,6 +54,10 @@ def case_keys(table: Table, positions: list[int]) -> Keys:
     return Keys(codes, ["/".join(str(it.names[it.codes[row]]) for it in columns) for row in firsts])
 
 
+def _are_times(names: list[str]) -> bool:
+    return len(names) > 2 and all(is_date(it) or re.fullmatch(r"(19|20)\d\d", it) for it in names)
+
+
 class _Steps:
     def __init__(self, table: Table, roles: Roles, options: ReadOptions) -> None:
         self.table, self.roles, self.options = table, roles, options
@@ -67,6 +73,11 @@ class _Steps:
         self.rows = self._ordered_rows()
         refuse_mixed_series(table, roles)
         self.names = self._names()
+        if self.axis is None and options.rows is None and _are_times(self.names):
+            raise ValueError(
+                f"its columns are named as times ({listed(self.names, 3)}); pass --rows cases or "
+                "--rows channels if time runs along each row, or else --rows time"
+            )
         converted = [
             to_floats(roles.numbers[at].values, f"column {table.title(at)}")
             for at in roles.channels
@@ -126,9 +137,12 @@ class _Steps:
     def _repeat_error(self, keys: list[Array], row: int, again: int) -> ValueError:
         assert self.axis is not None
         table, time = self.table, self.axis.text(self.table, row)
-        for at in self.roles.left_out + self.roles.channels:
+        unused = self.roles.left_out + [
+            at for at in self.roles.times if at not in self._time_columns()
+        ]
+        for at in unused + self.roles.channels:
             codes = pc.index_in(table.columns[at], pc.unique(table.columns[at])).to_numpy()
-            if codes.max() < table.length // 2 and (at in self.roles.left_out or codes.max() < 100):
+            if codes.max() < table.length // 2 and (at in unused or codes.max() < 100):
                 if not is_repeat([*keys, codes], sorted_rows([*keys, codes])).any():
                     name = table.names[at] or at + 1
                     return ValueError(

@@ -11,19 +11,15 @@ from tsvista._base.time_columns import (
     TIME,
     is_monotonic,
     is_time_name,
-    is_whole,
-    words_of,
 )
 from tsvista.io.contents import Table
 from tsvista.io.date_cells import Times, calendar_days, times_in
+from tsvista.io.number_times import times_from_numbers
 from tsvista.io.options import ReadOptions
 from tsvista.io.roles import DATES, Roles, check_numbers
 
 _DAY = np.timedelta64(1, "D")
 _CLOCK_UNITS = {"hour": "h", "minute": "m", "second": "s"}
-_SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
-_UNIX_SECONDS = (5e8, 4.2e9)  # 1985 to 2103
-_SPREADSHEET_DAYS = (10_000, 80_000)  # 1927 to 2119
 
 
 class TimeAxis(NamedTuple):
@@ -61,7 +57,10 @@ def time_axis(
             is_constant = axis.levels and not options.time and ties == table.length - 1
             axis = TimeAxis([times], [columns]) if is_constant else longer
             ties = _ties(axis, groups)
-        if not ties and not options.time:
+        # Numbers that start again and again count time within cases, and must not be interleaved.
+        first = axis.levels[0].values
+        restarts = groups is None and first.dtype.kind != "M" and not is_monotonic(first)
+        if not options.time and (not ties or restarts):
             break
     return axis if axis.levels else None
 
@@ -102,7 +101,7 @@ def _candidates(
                 read[at] = times_in(table, at, options)
             else:
                 check_numbers(table, at, roles.numbers[at])
-                read[at] = _from_numbers(roles.numbers[at].values, table.names[at])
+                read[at] = times_from_numbers(roles.numbers[at].values, table.names[at])
         return read[at]
 
     plain = [at for at in by_name if roles.times[at] in (DATES, TIME)]
@@ -138,39 +137,6 @@ def _candidates(
         ordered = ordered if is_monotonic(roles.numbers[ordered[0]].values) else []
     rest = [at for at in (by_name if options.time else plain + ordered) if at not in used]
     return found + [([at], lambda at=at: times_of(at)) for at in rest]
-
-
-def _from_numbers(values: Array, name: str) -> Times:
-    """Numbers as dates, where their size and the column's name show how they count."""
-    known = values[np.isfinite(values)] if values.dtype.kind == "f" else values
-    if not len(known):
-        return Times(values)
-    lowest, highest, words = float(known.min()), float(known.max()), words_of(name)
-    is_complete, whole = len(known) == len(values), is_whole(known)
-    is_date = "date" in words or words in ("datum", "fecha", "day", "month", "period")
-    if whole and is_complete and (is_date or not name):
-        for day_digits in (100, 1):
-            if lowest >= 1600 * 100 * day_digits and highest < 2200 * 100 * day_digits:
-                months, day = np.divmod(values.astype(np.int64), day_digits)
-                days, exists = calendar_days(months // 100, months % 100, day + (day_digits == 1))
-                if exists.all():
-                    return Times(days.astype("M8[D]").astype("M8[us]"), note="as digits")
-    if is_date and _SPREADSHEET_DAYS[0] <= lowest and highest <= _SPREADSHEET_DAYS[1]:
-        ticks = np.rint(values * 86_400e3).astype("m8[ms]")
-        return Times(_SPREADSHEET_EPOCH + ticks, note="spreadsheet days")
-    is_packed = whole and str(int(lowest))[:4] >= "1950" and str(int(highest))[:4] <= "2100"
-    for unit, per_second in (("s", 1), ("ms", 10**3), ("us", 10**6), ("ns", 10**9)):
-        is_unix = (
-            _UNIX_SECONDS[0] * per_second <= lowest and highest <= _UNIX_SECONDS[1] * per_second
-        )
-        if is_unix and not is_packed and (whole or unit in ("s", "ms")):
-            if whole:
-                ticks = values.astype(f"M8[{unit}]").astype("M8[ns]" if unit == "ns" else "M8[us]")
-            else:
-                ticks = np.rint(values * (10**6 / per_second)).astype("M8[us]")
-            return Times(ticks, note=f"Unix time in {unit}")
-    is_integer = whole and is_complete and max(-lowest, highest) < 2**53
-    return Times(values.astype(np.int64) if is_integer else values)
 
 
 def _from_calendar(numbers: dict[str, Array]) -> Times | None:

@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import re
 import sys
 import zipfile
 from collections.abc import Callable, Iterator
@@ -12,6 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 from charset_normalizer import from_bytes
 
@@ -28,6 +30,8 @@ _UNPACKERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
 }
 # A table has too few letters to tell legacy code pages apart: among all, "°C" passes for Chinese.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_LONE_CR = re.compile(rb"\r[^\n]")
+_HEAD_BYTES = 2**16
 _BLOCK = 2**24
 
 
@@ -79,8 +83,30 @@ def zip_member(content: bytes, name: str) -> bytes:
         return archive.read(name)
 
 
-def decoded(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
-    """The text, with plain line ends, and a note on its encoding if that is not UTF-8."""
+def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
+    """Text as UTF-8 whose lines end in LF or CR LF, and a note on any other encoding."""
+    # Most of a large table is ASCII, which needs no decoding.
+    cut = content.find(b"\n", _HEAD_BYTES) + 1
+    rest = np.frombuffer(content, np.int8)[cut:]
+    head = content[:cut] if cut and len(rest) and rest.min() > 0 else content
+    text, encoding = _decoded(head, encoding)
+    if encoding != "utf_8":
+        content = text.encode(errors="replace") + content[len(head) :]
+    if _LONE_CR.search(content, 0, _HEAD_BYTES):
+        content = content.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return content, [] if encoding == "utf_8" else [f"encoding {encoding}"]
+
+
+def lines_of(text: bytes, start: int = 0, end: int | None = None) -> Iterator[str]:
+    """The lines of what `as_utf8` returns, without their ends."""
+    end = len(text) if end is None else end
+    while start < end:
+        stop = text.find(b"\n", start, end) + 1 or end
+        yield text[start:stop].decode().rstrip("\r\n").lstrip("\ufeff")
+        start = stop
+
+
+def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding is None:
         matches = from_bytes(
             content, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
@@ -98,9 +124,7 @@ def decoded(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
             "it is neither text nor a workbook, Parquet or NumPy file; "
             "if it is text, name its encoding with --encoding"
         )
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.lstrip("\ufeff"), [] if encoding == "utf_8" else [f"encoding {encoding}"]
+    return text, encoding
 
 
 def _at_most(stream: Any, limit: int) -> bytes:

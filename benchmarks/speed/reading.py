@@ -1,0 +1,96 @@
+"""Reading files and writing tables, beside pandas and NumPy."""
+
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import tsvista as tv
+from benchmarks.timing import Row
+from tsvista.io.writing import write_table
+
+
+def rows():
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        yield from _plain_csv(folder / "plain.csv")
+        yield from _other_text(folder / "other.csv")
+        yield from _other_formats(folder)
+        yield from _writing(folder)
+
+
+def _readings(length, channels=2, decimals=3):
+    values = np.random.default_rng(0).normal(20, 5, (length, channels))
+    return pd.DataFrame(
+        values if decimals is None else values.round(decimals),
+        pd.date_range("2020-01-13", periods=length, freq="min", name="date"),
+        [f"sensor {number}" for number in range(channels)],
+    )
+
+
+def _against_read_csv(job, path, ours=None, **theirs):
+    rival = "pandas.read_csv" + (f" told {', '.join(theirs)}" if theirs else "")
+    reading = partial(tv.read, path, **(ours or {}))
+    return Row(f"read {job}", rival, reading, partial(pd.read_csv, path, **theirs))
+
+
+def _plain_csv(path):
+    """The rival leaves the dates as text, and checks nothing."""
+    for length in (100, 100_000, 1_000_000):
+        write_table(_readings(length), path)
+        yield _against_read_csv(f"CSV, dates + 2 x {length:,}", path)
+    write_table(_readings(1_000_000, decimals=None).reset_index(drop=True), path)
+    yield _against_read_csv("CSV, 2 x 1,000,000 at full precision", path)
+    write_table(_readings(10_000, channels=64).reset_index(drop=True), path)
+    yield _against_read_csv("CSV, 64 x 10,000", path)
+
+
+def _other_text(path):
+    frame = _readings(200_000)
+    frame.to_csv(path, sep=";", decimal=",", date_format="%d.%m.%Y %H:%M")
+    told = {"sep": ";", "decimal": ",", "parse_dates": [0], "date_format": "%d.%m.%Y %H:%M"}
+    yield _against_read_csv("CSV, day first and decimal commas, 200,000", path, **told)
+    frame.mask(frame > 30).to_csv(path, na_rep="NA")
+    yield _against_read_csv("CSV with gaps, 200,000", path, {"missing": "keep"})
+    np.savetxt(path, frame, "%10.3f")
+    yield _against_read_csv("aligned text, 200,000", path, sep=r"\s+", header=None)
+
+    frame.assign(case=np.arange(len(frame)) // 200).to_csv(path)
+    yield Row(
+        "read_collection, long table of 1,000 cases",
+        "pandas.read_csv and groupby",
+        partial(tv.read_collection, path, id="case"),
+        lambda: dict(iter(pd.read_csv(path, index_col=0, parse_dates=True).groupby("case"))),
+    )
+
+
+def _other_formats(folder):
+    paths = [folder / "cases" / "ab"[number % 2] / f"{number}.csv" for number in range(300)]
+    for path in paths:
+        write_table(_readings(200, channels=3), path)
+    yield Row(
+        "read_collection, folder of 300 files",
+        "pandas.read_csv with dates",
+        partial(tv.read_collection, folder / "cases"),
+        lambda: [pd.read_csv(path, index_col=0, parse_dates=True) for path in paths],
+    )
+    book, parquet = folder / "book.xlsx", folder / "table.parquet"
+    _readings(10_000).to_excel(book)
+    yield Row("read workbook, 10,000", "pandas.read_excel", partial(tv.read, book), partial(pd.read_excel, book))
+    _readings(1_000_000).to_parquet(parquet)
+    yield Row(
+        "read Parquet, 1,000,000",
+        "pandas.read_parquet",
+        partial(tv.read, parquet),
+        partial(pd.read_parquet, parquet),
+    )
+
+
+def _writing(folder):
+    for cases, features in ((10, 21), (20_000, 21), (50, 6576)):
+        table = _readings(cases, features, decimals=None)
+        path = folder / "out.csv"
+        job = f"write CSV, {cases:,} x {features:,}"
+        yield Row(job, "DataFrame.to_csv", partial(write_table, table, path), partial(table.to_csv, path))
