@@ -43,6 +43,8 @@ def _plain_csv(path):
         yield _against_read_csv(f"CSV, dates + 2 x {length:,}", path)
     write_table(_readings(1_000_000, decimals=None).reset_index(drop=True), path)
     yield _against_read_csv("CSV, 2 x 1,000,000 at full precision", path)
+    write_table(_readings(1_000_000).reset_index(drop=True).rename_axis("t"), path)
+    yield _against_read_csv("CSV, steps + 2 x 1,000,000", path)
     write_table(_readings(10_000, channels=64).reset_index(drop=True), path)
     yield _against_read_csv("CSV, 64 x 10,000", path)
 
@@ -78,7 +80,12 @@ def _other_formats(folder):
     )
     book, parquet = folder / "book.xlsx", folder / "table.parquet"
     _readings(10_000).to_excel(book)
-    yield Row("read workbook, 10,000", "pandas.read_excel", partial(tv.read, book), partial(pd.read_excel, book))
+    yield Row(
+        "read workbook, 10,000",
+        "pandas.read_excel",
+        partial(tv.read, book),
+        partial(pd.read_excel, book),
+    )
     _readings(1_000_000).to_parquet(parquet)
     yield Row(
         "read Parquet, 1,000,000",
@@ -93,4 +100,6 @@ def _writing(folder):
         table = _readings(cases, features, decimals=None)
         path = folder / "out.csv"
         job = f"write CSV, {cases:,} x {features:,}"
-        yield Row(job, "DataFrame.to_csv", partial(write_table, table, path), partial(table.to_csv, path))
+        yield Row(
+            job, "DataFrame.to_csv", partial(write_table, table, path), partial(table.to_csv, path)
+        )

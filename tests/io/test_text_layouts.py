@@ -15,9 +15,20 @@ import pytest
 import tsvista as tv
 
 
+@pytest.fixture(autouse=True, params=["small", "large"])
+def splitting(request, monkeypatch):
+    """Large files are split in another way, which must give the same results."""
+    if request.param == "large":
+        monkeypatch.setattr("tsvista.io.delimited.SMALL_BYTES", 0)
+        monkeypatch.setattr("tsvista.io.regular_text.SMALL_BYTES", 0)
+
+
 def lines_of(frame, row="{date},{temp},{load}"):
     rows = zip(frame.index.strftime("%Y-%m-%d"), frame["temp"], frame["load"], strict=True)
-    return [row.format(n=n, date=d, temp=t, load=x) for n, (d, t, x) in enumerate(rows, 1)]
+    return [
+        row.format(n=n, date=date, packed=date.replace("-", ""), temp=temp, load=load)
+        for n, (date, temp, load) in enumerate(rows, 1)
+    ]
 
 
 def zipped(content):
@@ -85,7 +96,8 @@ SHORT = [form for form in DATED if form not in ("row numbers by any name", "many
 def test_dated_layouts_read_alike(form, length, plant, saved):
     head, row, foot = DATED[form]
     plant = plant.iloc[:length]
-    frame = tv.read(saved("\n".join([head, *lines_of(plant, row), foot])))
+    text = "\n".join([head, *lines_of(plant, row), foot])
+    frame = tv.read(saved(text.replace("\n", "\r\n") if length == 3 else text))
     pd.testing.assert_frame_equal(frame, plant, check_freq=False, check_names=False)
 
 
@@ -102,6 +114,9 @@ UNDATED = {
     "printed frame": ("     temp   load", "{n}   {temp}   {load}"),
     "units": ("temp,load\ndegC,kW", "{temp},{load}"),
     "units after spaces": ("Time (s) temp (K) load", "{n}.5 {temp} {load}"),
+    "commented names and units": ("#time temp load\n#s degC kW", "{n}.5 {temp} {load}"),
+    "dates as digits": ("STAMP,temp,load", "{packed},{temp},{load}"),
+    "Unix time by any name": ("created,temp,load", "17040672{n:02},{temp},{load}"),
     "seconds": ("Time (s),temp,load", "{n}.5,{temp},{load}"),
 }
 
@@ -192,6 +207,11 @@ def test_repeated_names_take_their_group(saved):
         ('a,b,c\n1,2,x\n3,4,"5 inch\n5,6,y\n7,8,z\n', "quote on line 3"),
         ("date,a\n2024-01-01,1,5\n2024-01-02,2,5\n", "--decimal"),
         ("0\n0.5\n1.5\n", "--header 1"),
+        ("101,205\n" + "1.5,2.5\n" * 12, "--header 1"),
+        ("id,1990,1991,1992\nx,1.5,2.5,0.5\ny,3.5,0.5,1.5\n", "--rows cases"),
+        ("id,2024-01,2024-02,2024-03\nx,1,7,0\ny,3,0,1\n", "--rows cases"),
+        ("epoch,time,x\n0,0,1.5\n0,1,2\n0,2,1\n1,0,4\n1,1,2\n1,2,3\n", "--id epoch"),
+        ("a,b\n1,2\n3,4\nNA,NA\n", "column 'a', line 4"),
         ("a,a\n1,2\n4,3\n", "two channels are named 'a'"),
         ("a,b\nx,y\nz,w\n", "no rows of numbers"),
         ("\0\1\2\3" * 9 + "\0", "--encoding"),
@@ -207,6 +227,24 @@ def test_the_header_and_separator_can_be_named(saved):
     assert tv.read(saved("0\n0.5\n1.5\n"), header=0)["ch0"].tolist() == [0, 0.5, 1.5]
     assert tv.read(saved("a~b\n1~2\n4~3\n"), separator="~")["b"].tolist() == [2, 3]
     assert tv.read(saved("1,5\n2,5\n"), decimal=",")["ch0"].tolist() == [1.5, 2.5]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,5 2,25\n3,5 0,5\n",
+        "0,1,2\n1.5,2.25,7\n3.5,0.5,7\n",
+        "day          a    b\n9 May 2024   1.5  2.25\n10 May 2024  3.5  0.5\n",
+    ],
+)
+def test_cells_that_could_be_split_otherwise(text, saved):
+    assert tv.read(saved(text)).to_numpy()[:, :2].tolist() == [[1.5, 2.25], [3.5, 0.5]]
+
+
+def test_an_accent_far_down_a_file(saved):
+    text = "t,v,place\n" + "".join(f"{n},1.5,Rome\n" for n in range(9000)) + "9000,2.5,Zürich\n"
+    for encoding in ("utf-8-sig", "cp1252", "utf-16"):
+        assert tv.read(saved(text.encode(encoding)))["v"].iloc[-2:].tolist() == [1.5, 2.5]
 
 
 def test_a_row_of_empty_cells_is_filled_in_its_place(saved):

@@ -10,6 +10,8 @@ from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+import pyarrow as pa
+
 from tsvista.io.contents import Table
 from tsvista.io.dialects import (
     NO_SEPARATOR,
@@ -28,8 +30,9 @@ from tsvista.io.layout import (
     gathered,
     without_empty_rows,
 )
+from tsvista.io.number_cells import likely_type
 from tsvista.io.options import ReadOptions
-from tsvista.io.regular_text import regular_columns
+from tsvista.io.regular_text import SMALL_BYTES, regular_columns
 from tsvista.io.unpacking import lines_of
 
 _GAPS_BETWEEN_NAMES = (r"\s{2,}", r"\s++(?![(\[])")
@@ -61,7 +64,14 @@ def text_table(text: bytes, options: ReadOptions) -> Table:
         found = _rows(lines_of(text, start, end), separator, layout.first_line, width)
         return body_rows(found, width)
 
-    columns = regular_columns(text, slice(start, end), separator, width, lines)
+    types = [pa.string()] * width
+    # Names of cases and classes, such as 007 or NA, must stay as they are written.
+    has_keys = options.id or options.label or options.channel or options.rows
+    if end - start > SMALL_BYTES and not has_keys and options.decimal != ",":
+        may_have_commas = separator != "," or any('"' in line for line in lines)
+        samples = zip(*((cells + [""] * width)[:width] for cells in typical), strict=True)
+        types = [likely_type(cells, may_have_commas) for cells in samples]
+    columns = regular_columns(text, slice(start, end), separator, lines, types)
     if columns is None:
         columns = gathered(rows(), width, may_be_short=separator != SPACE)
     is_usual = separator in (",", SPACE, NO_SEPARATOR)

@@ -37,9 +37,8 @@ def _checked(recording: Recording, options: ReadOptions, clean: bool) -> Series:
     lowest, highest = series.values.min(axis=1), series.values.max(axis=1)
     has_gaps = not (np.isfinite(lowest).all() and np.isfinite(highest).all())
     if has_gaps:
-        series = replace(
-            series, values=frozen(np.where(np.isinf(series.values), np.nan, series.values))
-        )
+        if (is_infinite := np.isinf(series.values)).any():
+            series = replace(series, values=frozen(np.where(is_infinite, np.nan, series.values)))
         lowest, highest = np.fmin.reduce(series.values, 1), np.fmax.reduce(series.values, 1)
     suspects = USUAL_MARKERS - _numbers(options.not_na) if options.not_na else USUAL_MARKERS
     for channel, ends in enumerate(zip(lowest.tolist(), highest.tolist(), strict=True)):

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pyarrow as pa
 
+from tsvista._base.arrays import Ints
 from tsvista._base.time_columns import is_time_name, may_be_time_name
 from tsvista.io import limits
 from tsvista.io.contents import Table
@@ -96,6 +97,7 @@ def find_layout(rows: Iterable[Row], typical: list[list[str]], header: int | Non
         return Layout([""] * width, start, kinds, skipped)
     best = named or max(heads, key=lambda row: _merit(row, kinds))
     names = _aligned(_names(best, heads), first.cells, typical, best.line)
+    limits.check_size(len(names), limits.MAX_COLUMNS, "columns")
     notes = [f"names on line {best.line}, data from line {start}"] if start > 2 else []
     return Layout(names, start, kinds, notes)
 
@@ -124,18 +126,21 @@ def footer_size(upwards: Iterable[list[str]], layout: Layout) -> tuple[int, list
     return size, [f"{words[-1][:20]!r} and below left out"] if words else []
 
 
+def filled_rows(columns: list[Any]) -> Ints | None:
+    """The rows that have any cell filled in; None if all have, or if there is only one column."""
+    if len(columns) == 1 or not all(column.null_count for column in columns):
+        return None
+    is_filled = np.zeros(len(columns[0]), bool)
+    for column in columns:
+        is_filled |= column.is_valid().to_numpy(zero_copy_only=False)
+    return None if is_filled.all() else np.flatnonzero(is_filled)
+
+
 def without_empty_rows(table: Table) -> Table:
     """Take out the rows in which every cell is empty."""
-    if len(table.columns) == 1 or not all(column.null_count for column in table.columns):
+    if (filled := filled_rows(table.columns)) is None:
         return table
-    is_filled = np.zeros(table.length, bool)
-    for column in table.columns:
-        is_filled |= column.is_valid().to_numpy(zero_copy_only=False)
-    if is_filled.all():
-        return table
-    filled = np.flatnonzero(is_filled)
-    columns = [column.filter(is_filled) for column in table.columns]
-    return replace(table, columns=columns, filled=filled)
+    return replace(table, columns=[column.take(filled) for column in table.columns], filled=filled)
 
 
 def body_rows(rows: Iterable[Row], width: int) -> Iterator[Row]:
@@ -146,8 +151,11 @@ def body_rows(rows: Iterable[Row], width: int) -> Iterator[Row]:
 def gathered(rows: Iterable[Row], width: int, may_be_short: bool = True) -> list[Any]:
     """Turn rows into columns of text. Cells that a short row lacks are empty."""
     chunks: list[list[Any]] = [[] for _ in range(width)]
-    rows = iter(rows)
-    while batch := list(islice(rows, max(_CELLS_PER_BATCH // width, 64))):
+    rows, given, held = iter(rows), 0, 0
+    while batch := list(islice(rows, max(_CELLS_PER_BATCH // width, 16))):
+        given, held = given + sum(len(row.cells) + 1 for row in batch), held + width * len(batch)
+        if limits.is_too_sparse(given, held):
+            raise ValueError(f"it has {width:,} names, but its rows have hardly any of those cells")
         for line, cells in batch:
             if len(cells) != width and (any(cells[width:]) or not (may_be_short or width == 1)):
                 raise ValueError(

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -35,7 +36,7 @@ _PLAIN = {
 }
 _SURELY_DECIMAL = re.compile(r"[-+]?(?:(?:0?|\d{4,})[.,].*|\d+[.,](?:\d{0,2}|\d{4,}|\d*[eE].*))")
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
-_COMMONEST_GAPS = ("NA", "N/A", "#N/A", "null", "NULL", "None", ".", "?", "-")
+COMMONEST_GAPS = ("NA", "N/A", "#N/A", "null", "NULL", "None", ".", "?", "-")
 _FIRST_CELLS = 8
 _LONGEST_NUMBER = 400
 
@@ -66,6 +67,17 @@ class _Form(NamedTuple):
 def is_number(cell: str) -> bool:
     """Whether a cell is a number as people write them."""
     return _form(shape_of(cell)) is not None
+
+
+def likely_type(typical: Iterable[str], may_have_commas: bool) -> Any:
+    """The Arrow type in which a column with these cells reads just as its text would."""
+    cells = [cell[:_LONGEST_NUMBER] for cell in typical if cell not in ("", *COMMONEST_GAPS)]
+    if not cells or not all(map(_PLAIN["."].fullmatch, cells)):
+        return pa.string()
+    if all(cell.lstrip("-").isdecimal() for cell in cells):
+        return pa.int64()
+    is_sure = not may_have_commas or any(map(_SURELY_DECIMAL.fullmatch, cells))
+    return pa.float64() if is_sure else pa.string()
 
 
 def numbers_in(
@@ -100,7 +112,8 @@ def plain_numbers(cells: Any) -> Array | None:
 
 def _column(cells: Any, mark: str | None, na: tuple[str, ...]) -> Numbers | None:
     if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
-        return Numbers(cells.to_numpy(zero_copy_only=False), mark=".")
+        proven = "." if pa.types.is_floating(cells.type) else None
+        return Numbers(cells.to_numpy(zero_copy_only=False), mark=proven)
     if not pa.types.is_string(cells.type) and not pa.types.is_large_string(cells.type):
         return None
     first = [cell[:_LONGEST_NUMBER] for cell in cells[:_FIRST_CELLS].to_pylist() if cell]
@@ -123,7 +136,7 @@ def _column(cells: Any, mark: str | None, na: tuple[str, ...]) -> Numbers | None
 def _plain_or_gaps(cells: Any, na: tuple[str, ...]) -> Array | None:
     values = plain_numbers(cells)
     if values is None:
-        words = pa.array((*_COMMONEST_GAPS, *na), cells.type)
+        words = pa.array((*COMMONEST_GAPS, *na), cells.type)
         values = plain_numbers(pc.if_else(pc.is_in(cells, words), None, cells))
     return values
 

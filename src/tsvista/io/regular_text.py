@@ -9,16 +9,22 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from tsvista.io.dialects import SPACE
+from tsvista.io.layout import filled_rows
+from tsvista.io.number_cells import COMMONEST_GAPS
 
 _COMMENT = re.compile(rb"\n[ \t]*[#%]")
-_SMALL_BYTES = 2**16
+SMALL_BYTES = 2**16
 """Below this, the threads that Arrow's CSV reader starts cost more than the reading."""
 
 
 def regular_columns(
-    text: bytes, span: slice, separator: str, width: int, typical: list[str]
+    text: bytes, span: slice, separator: str, typical: list[str], types: list[Any]
 ) -> list[Any] | None:
-    """The columns of a span of text, or None if its rows are irregular."""
+    """The columns of a span of text, or None if its rows are irregular.
+
+    A column comes as text, or in its likely type if that saves time and every cell fits it.
+    """
+    width = len(types)
 
     def has(part: bytes) -> bool:
         return text.find(part, span.start, span.stop) >= 0
@@ -26,12 +32,12 @@ def regular_columns(
     if (has(b"#") or has(b"%")) and _COMMENT.search(text, span.start, span.stop):
         return None
     body, has_quotes = pa.py_buffer(text)[span], has(b'"')
-    is_small = len(body) < _SMALL_BYTES
+    is_small = len(body) <= SMALL_BYTES
     if separator == SPACE:
         if has_quotes:
             return None
         if not is_small and not has(b"\t") and all(it.count(SPACE) == width - 1 for it in typical):
-            columns = _parsed(body, separator, width, typical)
+            columns = _parsed(body, separator, typical, types)
             if columns is not None and not any(column.null_count for column in columns):
                 return columns
         return _split(body, separator, width)
@@ -40,7 +46,7 @@ def regular_columns(
     if is_small and not has_quotes:
         columns = _split(body, separator, width)
     else:
-        columns = _parsed(body, separator, width, typical)
+        columns = _parsed(body, separator, typical, types)
     if columns is None:
         return None
     if has_quotes and len(columns[0]) != text.count(b"\n", span.start, span.stop) + 1:
@@ -48,22 +54,34 @@ def regular_columns(
     if any(
         f"{separator} " in it or f" {separator}" in it or it != it.strip(SPACE) for it in typical
     ):
-        return [_empty_as_null(pc.ascii_trim_whitespace(column)) for column in columns]
+        return [_trimmed(column) for column in columns]
     return columns
 
 
-def _parsed(body: Any, separator: str, width: int, typical: list[str]) -> list[Any] | None:
-    names = list(map(str, range(width)))
+def _parsed(body: Any, separator: str, typical: list[str], types: list[Any]) -> list[Any] | None:
+    as_text = [pa.string()] * len(types)
+    if types != as_text:
+        columns = _read_csv(body, separator, typical, types, COMMONEST_GAPS)
+        # A row of words for gaps is not an empty row, and only its text can tell.
+        if columns is not None and filled_rows(columns) is None:
+            return columns
+    return _read_csv(body, separator, typical, as_text, ())
+
+
+def _read_csv(
+    body: Any, separator: str, typical: list[str], types: list[Any], gaps: tuple[str, ...]
+) -> list[Any] | None:
+    names = list(map(str, range(len(types))))
     block_size = min(max(2**20, 256 * max(map(len, typical))), 2**30)
     try:
         return arrow_csv.read_csv(
             pa.BufferReader(body),
             # Callers already read files side by side.
             arrow_csv.ReadOptions(column_names=names, block_size=block_size, use_threads=False),
-            arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=width > 1),
+            arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=len(types) > 1),
             arrow_csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
-                null_values=[""],
+                column_types=dict(zip(names, types, strict=True)),
+                null_values=["", *gaps],
                 strings_can_be_null=True,
                 check_utf8=False,
             ),
@@ -86,6 +104,11 @@ def _split(body: Any, separator: str, width: int) -> list[Any] | None:
     by_column = cells.values.take(np.arange(count * width).reshape(count, width).T.ravel())
     by_column = _empty_as_null(by_column)
     return [by_column.slice(count * at, count) for at in range(width)]
+
+
+def _trimmed(cells: Any) -> Any:
+    is_text = pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)
+    return _empty_as_null(pc.ascii_trim_whitespace(cells)) if is_text else cells
 
 
 def _empty_as_null(cells: Any) -> Any:

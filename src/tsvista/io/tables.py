@@ -91,7 +91,7 @@ class _Steps:
     def _labels(self, position: int) -> Keys:
         if self.options.label is None:  # found by its name, and the same wherever it is filled in
             label = self.table.columns[position].drop_null()[0].as_py()
-            return Keys(np.zeros(self.table.length, int), [label])
+            return Keys(np.zeros(self.table.length, int), [str(label)])
         return keys_of(self.table, position)
 
     def _names(self) -> list[str]:
@@ -227,7 +227,7 @@ class _Steps:
             is_same = is_repeat([level.values for level in self.axis.levels], rows)
             steps = np.cumsum(np.r_[0, ~is_same])
         shape = (len(self.channels.names), int(steps.max()) + 1)
-        if shape[0] * shape[1] > max(limits.MAX_SPARSENESS * len(rows), 10**6):
+        if limits.is_too_sparse(len(rows), shape[0] * shape[1]):
             raise ValueError(
                 f"its {counted(shape[0], 'channel')} share hardly any times; "
                 "pass that column as --id, not --channel, to make each a case"

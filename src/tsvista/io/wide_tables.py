@@ -58,13 +58,15 @@ def wide_contents(table: Table, options: ReadOptions) -> Contents:
     steps = table.find(options.columns, "--columns") or [
         at for at in numbers if at not in labels and at not in ids
     ]
-    for at in range(min(steps, default=0), max(steps, default=0) + 1):
-        if at in free and at not in labels and (at in steps or not options.columns):
-            if at not in numbers:
-                raise ValueError(f"column {table.title(at)} holds no numbers; --exclude it")
-            check_numbers(table, at, numbers[at])
-    if not steps or not numbers.keys() >= set(steps):
+    if not steps:
         raise ValueError("its rows are not rows of numbers")
+    among = [] if options.columns else [at for at in free if steps[0] < at < steps[-1]]
+    for at in sorted({*steps, *among} - {*labels}):
+        if at not in numbers:
+            raise ValueError(f"column {table.title(at)} holds no numbers; --exclude it")
+        check_numbers(table, at, numbers[at])
+    if not numbers.keys() >= set(steps):
+        raise ValueError("--columns must not name the labels")
     columns = [numbers[at].values for at in steps]
     if any(column.dtype.itemsize < 8 for column in columns):
         columns = [to_floats(column, "")[0] for column in columns]
