@@ -49,7 +49,7 @@ def test_a_long_table_without_time_and_with_two_ids(long, cube, saved):
 
 def test_faults_of_a_long_table_are_named(long, saved):
     keys = {"id": "who", "channel": "axis"}
-    with pytest.raises(ValueError, match="case '007'.*channel 'x', which has no row for 3"):
+    with pytest.raises(ValueError, match=r"case '007'.*channel 'x', which has no row for 3"):
         tv.read_collection(saved(long.drop(index=3).to_csv(index=False)), **keys)
     path = saved(long.to_csv(index=False))
     with pytest.raises(ValueError, match="--channel axis"):

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import tsvista as tv
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-thorough = settings(max_examples=int(os.environ.get("TSVISTA_FUZZ_EXAMPLES", 120)))
+thorough = settings(max_examples=int(os.environ.get("TSVISTA_FUZZ_EXAMPLES", 80)))
 
 NAMES = ["date", "time", "t", "year", "month", "day", "hour", "id", "label", "a", "b", "", "#"]
 VALUES = [

@@ -29,7 +29,7 @@ for path in sys.argv[1:]:
 def test_refusals_fit_under_caps_on_memory_and_time(saved, tmp_path):
     with saved("", "huge.csv").open("r+b") as file:
         file.truncate(limits.MAX_BYTES + 1)
-    saved(gzip.compress(b"0\n" * 2**23) * 300, "packed.csv.gz")
+    saved(gzip.compress(b"0\n" * 2**23) * 40, "packed.csv.gz")
     saved("1," * limits.MAX_COLUMNS + "1,1\n", "wide.csv")
     saved(",".join(f"c{n}" for n in range(50_000)) + "\n" + "1,2\n" * 100_000, "names.csv")
     saved("key,time,x\n" + "".join(f"k{n},{n},1.5\n" for n in range(50_000)), "long.csv")

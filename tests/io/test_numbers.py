@@ -100,7 +100,7 @@ def test_a_far_marker_needs_the_users_word(column, marker):
         column(cells, missing="drop")
     assert column(cells, na=float(marker), missing="interpolate")[2] == 15.5
     assert column(cells, not_na=marker)[2] == float(marker)
-    with pytest.raises(ValueError, match="line 4.*--missing"):
+    with pytest.raises(ValueError, match=r"line 4.*--missing"):
         column(cells, na=marker)
 
 

@@ -72,6 +72,8 @@ DATED = {
     "blank line below names": (NAMES + "\n", ROW, ""),
     "double spaced": (NAMES + "\n", ROW + "\n", ""),
     "empty rows": (NAMES + "\n,,", ROW + "\n,,", ",,"),
+    "note beside the table": (NAMES + ",note", ROW + ",", ",,,checked\n,,,twice"),
+    "row numbers last": (NAMES + ",", ROW + ",{n}", ""),
     "total": (NAMES, ROW, "Total,200.5,40000"),
     "statistics": (NAMES, ROW, "\nMean,5,1000\nStd. dev.,8,30\n\nSource: the plant, 2024"),
     "note": (NAMES, ROW, "Downloaded on 1 March 2024"),
@@ -89,7 +91,11 @@ DATED = {
 }
 
 
-SHORT = [form for form in DATED if form not in ("row numbers by any name", "many details")]
+SHORT = [
+    form
+    for form in DATED
+    if form not in ("row numbers by any name", "many details", "row numbers last")
+]
 
 
 @pytest.mark.parametrize(("form", "length"), [*product(DATED, [40]), *product(SHORT, [3])])
@@ -133,6 +139,7 @@ def test_undated_layouts_read_alike(form, plant, saved):
     [
         "1.5\n2\n1000.25\n",
         "level\n1.5\n2\n1000.25\n\n\n",
+        "```csv\nlevel\n1.5\n2\n1000.25\n```\n",
         "water level\n1.5\n2\n1000.25",
         "level\n(m)\n1.5\n2\n1000.25",
         "Gauge at the bridge\nlevel\n1.5\n2\n1000.25",
@@ -201,6 +208,8 @@ def test_repeated_names_take_their_group(saved):
         ("a,b\noops,2\n3,4\n5,6\n", "'oops' in column 'a', line 2"),
         ("a,b\n3,4\n5,6\n7,8\noops,2\n", "'oops' in column 'a', line 5"),
         ("a\nerror\n3\n5\n", "'error' in column 'a', line 2"),
+        ("heart rate\nerror\n3\n5\n", "'error' in column 'heart rate', line 2"),
+        ("site,level\nA,error\nA,3\nA,5\n", "'error' in column 'level', line 2"),
         ("a\n3\n5\nerror\n", "'error' in column 'a', line 4"),
         ("1.5x,2.5\n3.5,4.5\n5.5,6.5\n7.5,1.5\n", "'1.5x' in column 1, line 1"),
         ("a,b\n1,2\n3,4\na,b\n5,6\n", "line 4"),
@@ -225,6 +234,7 @@ def test_what_is_wrong_is_named(text, message, saved):
 def test_the_header_and_separator_can_be_named(saved):
     assert tv.read(saved("7,8\n1,2\n4,3\n"), header=1).to_dict("list") == {"7": [1, 4], "8": [2, 3]}
     assert tv.read(saved("0\n0.5\n1.5\n"), header=0)["ch0"].tolist() == [0, 0.5, 1.5]
+    assert len(tv.read(saved("NA,2\n3,1\n4,7\n"), header=0, missing="keep")) == 3
     assert tv.read(saved("a~b\n1~2\n4~3\n"), separator="~")["b"].tolist() == [2, 3]
     assert tv.read(saved("1,5\n2,5\n"), decimal=",")["ch0"].tolist() == [1.5, 2.5]
 

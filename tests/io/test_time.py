@@ -81,6 +81,7 @@ def test_times_of_day_run_on_through_midnight(timed):
     cells = ["23:59:58", "23:59:59", "00:00:00", "00:00:01"]
     assert timed(cells, "time").tolist() == [0, 1, 2, 3]
     assert timed(cells[::-1], "time").tolist() == [3, 2, 1, 0]
+    assert timed(["06:00", "19:00"], "time").tolist() == [0, 1]
     assert timed(["59:59.5", "60:00.0", "0:01.5"], "time").tolist() == [2, 0, 1]
 
 

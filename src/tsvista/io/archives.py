@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 
 from tsvista._base.arrays import Floats
 from tsvista.io.contents import Contents, Recording, Table, counted
-from tsvista.io.layout import Row, gathered
 from tsvista.io.numpy_files import array_recording
 from tsvista.io.options import ReadOptions
+from tsvista.io.rows import Row, gathered
 from tsvista.io.shapes import is_gap
 from tsvista.io.unpacking import lines_of
 

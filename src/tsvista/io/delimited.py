@@ -21,18 +21,12 @@ from tsvista.io.dialects import (
     separator_of,
     typical_lines,
 )
-from tsvista.io.layout import (
-    Layout,
-    Row,
-    body_rows,
-    find_layout,
-    footer_size,
-    gathered,
-    without_empty_rows,
-)
+from tsvista.io.footers import footer_size
+from tsvista.io.headers import Layout, find_layout
 from tsvista.io.number_cells import likely_type
 from tsvista.io.options import ReadOptions
 from tsvista.io.regular_text import SMALL_BYTES, regular_columns
+from tsvista.io.rows import Row, body_rows, gathered, without_empty_rows
 from tsvista.io.unpacking import lines_of
 
 _GAPS_BETWEEN_NAMES = (r"\s{2,}", r"\s++(?![(\[])")

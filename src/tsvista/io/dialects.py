@@ -8,8 +8,8 @@ from itertools import islice
 
 from tsvista.io import limits
 from tsvista.io.date_forms import is_date
-from tsvista.io.layout import is_comment, typical_of
 from tsvista.io.options import ReadOptions
+from tsvista.io.rows import is_comment, typical_of
 from tsvista.io.unpacking import lines_of
 
 SPACE = " "

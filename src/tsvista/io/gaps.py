@@ -54,9 +54,10 @@ def _checked(recording: Recording, options: ReadOptions, clean: bool) -> Series:
     if has_gaps and options.missing == "error":
         gaps = np.isnan(series.values)
         step = int(gaps.any(axis=0).argmax())
+        place = recording.place(int(gaps[:, step].argmax()), step)
         raise ValueError(
-            f"a value is missing or infinite in {recording.place(int(gaps[:, step].argmax()), step)}"
-            f" ({int(gaps.sum()):,} in all); pass --missing drop or --missing interpolate"
+            f"a value is missing or infinite in {place} ({int(gaps.sum()):,} in all); "
+            "pass --missing drop or --missing interpolate"
         )
     if not clean or options.missing == "keep" or not (has_gaps or options.transform):
         return series

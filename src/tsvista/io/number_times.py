@@ -15,7 +15,7 @@ _SHORTEST_PROOF = 5
 
 
 def times_from_numbers(values: Array, name: str) -> Times:
-    """Dates, where the numbers' size and the column's name show how they count; else the numbers."""
+    """Dates, if the numbers' size and the column's name show how they count; else numbers."""
     known = values[np.isfinite(values)] if values.dtype.kind == "f" else values
     if not len(known):
         return Times(values)

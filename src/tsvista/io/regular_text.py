@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from tsvista.io.dialects import SPACE
-from tsvista.io.layout import filled_rows
 from tsvista.io.number_cells import COMMONEST_GAPS
+from tsvista.io.rows import filled_rows
 
 _COMMENT = re.compile(rb"\n[ \t]*[#%]")
 SMALL_BYTES = 2**16

@@ -127,7 +127,8 @@ def _one(table: Table, name: str | None, option: str) -> int | None:
 
 
 def _distinct(table: Table, position: int) -> int:
-    return pc.count_distinct(table.columns[position]).as_py()
+    cells = pc.unique(table.columns[position]).drop_null().to_pylist()
+    return len({str(cell).strip().casefold() for cell in cells})
 
 
 def _time_columns(
@@ -156,8 +157,8 @@ def _time_columns(
             role = TIME
         elif at == 0 and not table.names[0]:
             role = _unnamed_role(table, values, role)
-        elif role is None and at == 0 and len(numeric) > 1 and _counts_rows(values):
-            role = ROW_NUMBER
+        elif role is None and (at == 0 or not table.names[at]) and len(numeric) > 1:
+            role = ROW_NUMBER if _counts_rows(values) else None
         if role:
             found[at] = role
     if len(numeric) > 1 and set(found.values()) <= {ROW_NUMBER}:
@@ -178,10 +179,9 @@ def _unnamed_role(table: Table, values: Array, role: str | None) -> str | None:
 
 
 def _counts_rows(values: Array) -> bool:
-    is_possible = len(values) >= _SHORTEST_COUNT and values[0] in (0, 1)
-    return (
-        is_possible and values[-1] - values[0] == len(values) - 1 and (np.diff(values) == 1).all()
-    )
+    if len(values) < _SHORTEST_COUNT or values[0] not in (0, 1):
+        return False
+    return bool(values[-1] - values[0] == len(values) - 1 and (np.diff(values) == 1).all())
 
 
 def _month_numbers(cells: object) -> Array | None:

@@ -119,9 +119,11 @@ class _Steps:
         rows = sorted_rows(keys)
         is_timeless = np.logical_or.reduce([pd.isna(level) for level in times])
         if is_timeless.any():
-            if self.options.missing != "drop" or is_timeless.all():
+            gaps = [np.isnan(self.roles.numbers[at].values) for at in self.roles.channels]
+            is_lost = is_timeless & ~np.logical_and.reduce(gaps)
+            if (is_lost.any() and self.options.missing != "drop") or is_timeless.all():
                 raise ValueError(
-                    f"{self.table.place(int(is_timeless.argmax()))} has no time in column "
+                    f"{self.table.place(int(is_lost.argmax()))} has no time in column "
                     f"{self._time_title()}; pass --missing drop to leave such rows out, "
                     "or --time none to keep row order"
                 )
@@ -142,13 +144,14 @@ class _Steps:
         ]
         for at in unused + self.roles.channels:
             codes = pc.index_in(table.columns[at], pc.unique(table.columns[at])).to_numpy()
-            if codes.max() < table.length // 2 and (at in unused or codes.max() < 100):
-                if not is_repeat([*keys, codes], sorted_rows([*keys, codes])).any():
-                    name = table.names[at] or at + 1
-                    return ValueError(
-                        f"dates or times such as {time} repeat for each {table.title(at)}; pass "
-                        f"--channel {name} to make each a channel, or --id {name} to make each a case"
-                    )
+            if codes.max() >= min(table.length // 2, table.length if at in unused else 100):
+                continue
+            if not is_repeat([*keys, codes], sorted_rows([*keys, codes])).any():
+                name = table.names[at] or at + 1
+                return ValueError(
+                    f"dates or times such as {time} repeat for each {table.title(at)}; pass "
+                    f"--channel {name} to make each a channel, or --id {name} to make each a case"
+                )
         return ValueError(
             f"the time {time} in column {self._time_title()} is on both {table.place(row)} and "
             f"{table.place(again)}; remove one, name what tells them apart with --id or "
@@ -161,6 +164,9 @@ class _Steps:
     def _time_title(self) -> str:
         return " + ".join(map(self.table.title, self._time_columns()))
 
+    def _named(self, position: int) -> str:
+        return "column " * (not self.table.names[position]) + self.table.title(position)
+
     def _summary(self) -> list[str]:
         table, roles = self.table, self.roles
         size = [counted(table.length, "row")]
@@ -170,12 +176,17 @@ class _Steps:
             parts = [", ".join(size), "time from row order"]
         else:
             how = "".join(f" ({level.note})" for level in self.axis.levels if level.note)
-            parts = [", ".join(size), f"time from {self._time_title()}{how}"]
+            parts = [
+                ", ".join(size),
+                f"time from {' + '.join(map(self._named, self._time_columns()))}{how}",
+            ]
         if roles.label is not None:
             parts.append(f"label from {table.title(roles.label)}")
         unused = sorted({*roles.left_out, *roles.times} - {*self._time_columns()})
         if unused:
-            parts.append(f"left out {listed([table.names[at] or at + 1 for at in unused])}")
+            parts.append(
+                f"left out {', '.join(map(self._named, unused[:8]))}{', ...' * (len(unused) > 8)}"
+            )
         return parts
 
     def _recordings(self) -> Iterator[Recording]:
@@ -201,7 +212,7 @@ class _Steps:
             steps = np.full((len(values), table.filled[-1] + 1), np.nan)
             steps[:, table.filled] = values
             values = steps
-        index = None if self.axis is None else self.axis.index(table, chosen)
+        index = None if self.axis is None else self.axis.labels(table, chosen)
 
         def place(channel: int, step: int) -> str:
             column = f"column {table.title(self.roles.channels[channel // width])}"

@@ -29,7 +29,7 @@ class TimeAxis(NamedTuple):
     columns: list[list[int]]
     """The columns that each level is made of."""
 
-    def index(self, table: Table, rows: Ints | slice) -> pd.Index:
+    def labels(self, table: Table, rows: Ints | slice) -> pd.Index:
         indexes = []
         for (values, zone, _), columns in zip(self.levels, self.columns, strict=True):
             name = (table.names[columns[0]] if len(columns) == 1 else "") or "time"
@@ -182,7 +182,11 @@ def _past_midnight(clock: Array, groups: Ints | None) -> Array:
     is_inside = group[1:] == group[:-1]
     steps = np.diff(clock[rows]) / _DAY * is_inside
     turns = -np.rint(steps)
-    if not turns.any() or not is_monotonic(np.cumsum(np.r_[0, steps + turns])):
+    if (
+        not turns.any()
+        or (steps >= 0).all()
+        or not is_monotonic(np.cumsum(np.r_[0, steps + turns]))
+    ):
         return clock
     days = np.cumsum(np.r_[0, turns])
     starts = np.flatnonzero(np.r_[True, ~is_inside])

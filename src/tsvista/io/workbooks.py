@@ -8,15 +8,10 @@ from typing import Any
 from tsvista._base.series import listed
 from tsvista.io import limits
 from tsvista.io.contents import Table
-from tsvista.io.layout import (
-    Row,
-    body_rows,
-    find_layout,
-    footer_size,
-    gathered,
-    typical_of,
-)
+from tsvista.io.footers import footer_size
+from tsvista.io.headers import find_layout
 from tsvista.io.options import ReadOptions
+from tsvista.io.rows import Row, body_rows, gathered, typical_of
 from tsvista.io.unpacking import refusing_damage, zip_member
 
 _THREE_DECIMALS = re.compile(r"-?\d{1,3}\.\d{3}")

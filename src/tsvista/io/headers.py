@@ -1,4 +1,4 @@
-"""Finding the table among a file's rows: titles, names and units above it, totals and notes below.
+"""Finding where a table starts, below any titles, names and units.
 
 Typical rows from the middle of the file show which columns hold values (numbers or dates). The
 table starts at the first row that looks like them. Doubtful rows count as data, so that a bad
@@ -7,45 +7,28 @@ cell is reported and not skipped.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
-from functools import lru_cache
-from itertools import chain, dropwhile, islice, pairwise, takewhile, zip_longest
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile, pairwise, takewhile
+from typing import Any, NamedTuple
 
-import numpy as np
-import pyarrow as pa
-
-from tsvista._base.arrays import Ints
 from tsvista._base.time_columns import is_time_name, may_be_time_name
 from tsvista.io import limits
-from tsvista.io.contents import Table
-from tsvista.io.date_forms import date_form
-from tsvista.io.number_cells import is_number
-from tsvista.io.shapes import is_gap, shape_of
+from tsvista.io.rows import (
+    DATE,
+    DIGIT,
+    GAP,
+    NUMBER,
+    TEXT,
+    Row,
+    is_comment,
+    kind_of,
+    kinds_in,
+    value_kinds,
+)
 
-NUMBER, DATE, GAP, TEXT = "number", "date", "gap", "text"
-
-_COMMENT = re.compile(r"#(?!N/A|NA\b|NV\b|[A-Z/0]+[!?]|\d)|%( |%|$)")
 _RULE = re.compile(r"[-=_:+*|~` ]*")
 _UNIT = re.compile(r"[(\[].*[)\]]|.{1,2}|.*[°%/^²].*|deg.*|k?(Pa|Wh|Hz)|[hkM]Pa|ppm|sec|units?")
 _LONE_NUMBER = re.compile(r"(?<![\w^/.-])\d(?![/^])")
-_TOTAL = re.compile(
-    r"((grand|sub) ?)?(totals?|totale|sum|summe|gesamt|mean|average|avg|median|min|max|minimum"
-    r"|maximum|count|std|stdev|mittelwert|moyenne|合計|合计|итого)\b.{0,20}",
-    re.IGNORECASE,
-)
-_DIGIT = re.compile(r"\d")
-_TYPICAL_ROWS = 8
-_CELLS_PER_BATCH = 200_000
-
-Item = TypeVar("Item")
-
-
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-    """Trimmed. A blank line has none."""
 
 
 class Layout(NamedTuple):
@@ -56,27 +39,12 @@ class Layout(NamedTuple):
     notes: list[str]
 
 
-def is_comment(cells: list[str]) -> bool:
-    return bool(cells) and (cells[0] != "#" or len(cells) == 1) and bool(_COMMENT.match(cells[0]))
-
-
-@lru_cache(maxsize=4096)
-def _kind_of_shape(shape: str) -> str:
-    if is_gap(shape):
-        return GAP
-    return NUMBER if is_number(shape) else DATE if date_form(shape) else TEXT
-
-
-def kind_of(cell: str) -> str:
-    return _kind_of_shape(shape_of(cell[:500]))
-
-
 def find_layout(rows: Iterable[Row], typical: list[list[str]], header: int | None) -> Layout:
     """Find the names and the first line of data. `header` is the names' line, or 0 for none."""
     width = Counter(map(len, typical)).most_common(1)[0][0] if typical else 0
     limits.check_size(width, limits.MAX_COLUMNS, "columns")
     typical = [cells for cells in typical if len(cells) == width]
-    kinds = _value_kinds(typical)
+    kinds = value_kinds(typical)
     rows = iter(rows)
     named = next((row for row in rows if row.line >= header), None) if header else None
     if named is not None and not any(named.cells):
@@ -85,7 +53,9 @@ def find_layout(rows: Iterable[Row], typical: list[list[str]], header: int | Non
     if first is None:
         raise ValueError("it has no rows of numbers")
     if header == 0:
-        return Layout([""] * width, first.line, kinds, [])
+        gappy = takewhile(lambda row: TEXT not in kinds_in(row.cells, kinds), reversed(above))
+        start = min((row.line for row in gappy if _is_data_like(row, kinds)), default=first.line)
+        return Layout([""] * width, start, kinds, [f"data from line {start}"] * (start > 1))
 
     if named is None and _is_numbered_header(first, above, typical, kinds):
         named, (above, first) = first, _up_to_data(rows, kinds, width)
@@ -102,86 +72,6 @@ def find_layout(rows: Iterable[Row], typical: list[list[str]], header: int | Non
     return Layout(names, start, kinds, notes)
 
 
-def typical_of(rows: Sequence[Item], text_of: Callable[[Item], str]) -> list[Item]:
-    """A few rows with digits in them, from the later half, where no title is."""
-    step = max(1, len(rows) // (2 * _TYPICAL_ROWS))
-    for candidates in (rows[len(rows) // 2 :: step], rows):
-        texts = ((row, text_of(row)) for row in candidates)
-        found = [row for row, text in texts if _DIGIT.search(text) and not _COMMENT.match(text)]
-        if len(found) >= _TYPICAL_ROWS - 1:
-            break
-    return found[-_TYPICAL_ROWS - 1 :] if len(found) < 4 else found[len(found) // 4 :][-12:]
-
-
-def footer_size(upwards: Iterable[list[str]], layout: Layout) -> tuple[int, list[str]]:
-    """How many rows from the bottom are blank, notes or totals, and a note on those not blank."""
-    size, words = 0, []
-    for cells, above in pairwise(chain(upwards, [["the first row"]])):
-        if any(cells) and not is_comment(cells):
-            word = next(filter(None, cells))
-            if not _is_footer(cells, layout, not any(above), word in above):
-                break
-            words.append(word)
-        size += 1
-    return size, [f"{words[-1][:20]!r} and below left out"] if words else []
-
-
-def filled_rows(columns: list[Any]) -> Ints | None:
-    """The rows that have any cell filled in; None if all have, or if there is only one column."""
-    if len(columns) == 1 or not all(column.null_count for column in columns):
-        return None
-    is_filled = np.zeros(len(columns[0]), bool)
-    for column in columns:
-        is_filled |= column.is_valid().to_numpy(zero_copy_only=False)
-    return None if is_filled.all() else np.flatnonzero(is_filled)
-
-
-def without_empty_rows(table: Table) -> Table:
-    """Take out the rows in which every cell is empty."""
-    if (filled := filled_rows(table.columns)) is None:
-        return table
-    return replace(table, columns=[column.take(filled) for column in table.columns], filled=filled)
-
-
-def body_rows(rows: Iterable[Row], width: int) -> Iterator[Row]:
-    """The rows that count. A blank line is nothing, except in a single column: there, a gap."""
-    return (row for row in rows if (row.cells or width == 1) and not is_comment(row.cells))
-
-
-def gathered(rows: Iterable[Row], width: int, may_be_short: bool = True) -> list[Any]:
-    """Turn rows into columns of text. Cells that a short row lacks are empty."""
-    chunks: list[list[Any]] = [[] for _ in range(width)]
-    rows, given, held = iter(rows), 0, 0
-    while batch := list(islice(rows, max(_CELLS_PER_BATCH // width, 16))):
-        given, held = given + sum(len(row.cells) + 1 for row in batch), held + width * len(batch)
-        if limits.is_too_sparse(given, held):
-            raise ValueError(f"it has {width:,} names, but its rows have hardly any of those cells")
-        for line, cells in batch:
-            if len(cells) != width and (any(cells[width:]) or not (may_be_short or width == 1)):
-                raise ValueError(
-                    f"line {line} has {len(cells)} cells, but the table has {width} columns; "
-                    "correct it, or name the --separator"
-                )
-        columns = zip_longest([""] * width, *(row.cells for row in batch))
-        for chunk, column in zip(chunks, columns, strict=False):
-            chunk.append(pa.array([cell or None for cell in column[1:]], pa.string()))
-    return [pa.chunked_array(chunk, pa.string()) for chunk in chunks]
-
-
-def _value_kinds(typical: list[list[str]]) -> dict[int, str]:
-    kinds = {}
-    for at, cells in enumerate(zip(*typical, strict=True)):
-        found = [kind_of(cell) for cell in cells]
-        numbers, dates = found.count(NUMBER), found.count(DATE)
-        if numbers + dates >= max(found.count(TEXT), 1):
-            kinds[at] = NUMBER if numbers >= dates else DATE
-    return kinds
-
-
-def _kinds_in(cells: list[str], kinds: dict[int, str]) -> list[str]:
-    return [kind_of(cells[at]) if at < len(cells) else GAP for at in kinds]
-
-
 def _up_to_data(
     rows: Iterator[Row], kinds: dict[int, str], width: int
 ) -> tuple[list[Row], Row | None]:
@@ -189,10 +79,10 @@ def _up_to_data(
     above: list[Row] = []
     nearly: Row | None = None
     for row in rows:
-        found = _kinds_in(row.cells, kinds)
+        found = kinds_in(row.cells, kinds)
         values = found.count(NUMBER) + found.count(DATE)
         fits = all(it in (kind, GAP) for it, kind in zip(found, kinds.values(), strict=True))
-        fits = fits and not any(map(_DIGIT.search, row.cells[width:]))
+        fits = fits and not any(map(DIGIT.search, row.cells[width:]))
         if 2 * values > len(kinds) and fits and not is_comment(row.cells):
             return above, row
         if nearly is None and values and not is_comment(row.cells):
@@ -211,7 +101,7 @@ def _is_numbered_header(
         return False
     cells, others = first.cells, [cells for cells in typical if cells != first.cells]
     names = [cell for at, cell in enumerate(cells) if at in kinds and cell]
-    if not others or not all(name.isdecimal() and len(name) < 10 for name in names):
+    if not others or not _are_whole(names):
         return False
     if not cells[0] and all(it[0] for it in others):
         return True
@@ -220,11 +110,8 @@ def _is_numbered_header(
     has_decimals = all(re.search("[.,]", cell) for row in values for cell in row)
     if is_count and (len(names) > 2 or (names == ["0", "1"] and has_decimals)):
         return names[0] == "0" or has_decimals
-    if (
-        has_decimals
-        and len(set(names)) == len(names)
-        and (names == ["0"] or (len(names) > 1 and len(others) > 5))
-    ):
+    stands_out = names == ["0"] or (len(names) > 1 and len(others) > 5)
+    if has_decimals and stands_out and len(set(names)) == len(names):
         raise ValueError(
             f"line {first.line} has only whole numbers, which could be names or values; "
             f"pass --header {first.line} for names or --header 0 for values"
@@ -232,17 +119,19 @@ def _is_numbered_header(
     return False
 
 
+def _are_whole(cells: list[str]) -> bool:
+    return all(cell.isdecimal() and len(cell) < 10 for cell in cells)
+
+
 def _is_count(cells: list[str]) -> bool:
-    if not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
-        return False
-    return all(int(later) == int(earlier) + 1 for earlier, later in pairwise(cells))
+    return _are_whole(cells) and all(int(b) == int(a) + 1 for a, b in pairwise(cells))
 
 
 def _is_data_like(row: Row, kinds: dict[int, str]) -> bool:
     """Whether a row could be data with gaps or bad cells."""
     if is_comment(row.cells):
         return False
-    found = _kinds_in(row.cells, kinds)
+    found = kinds_in(row.cells, kinds)
     if found.count(DATE) > 1 and DATE not in kinds.values():
         return False  # dates as the names of columns
     if DATE in found or TEXT not in found:
@@ -271,7 +160,7 @@ def _split_heads(
     if named is None and not heads:
         while doubtful and not _is_data_like(doubtful[-1], kinds):
             doubtful.pop()
-        texts = [row for row in doubtful if TEXT in _kinds_in(row.cells[:1], {0: ""})]
+        texts = [row for row in doubtful if row.cells and kind_of(row.cells[0]) == TEXT]
         named = next((row for row in texts if _names_with_numbers(row, first, kinds)), None)
         # With no names above them, short rows that begin with a word are details of the export.
         titles = [row for row in texts if sum(map(bool, row.cells)) < len(kinds)]
@@ -302,7 +191,7 @@ def _last_heads(rows: list[Row], kinds: dict[int, str], width: int) -> list[Row]
 
 def _names_with_numbers(row: Row, first: Row, kinds: dict[int, str]) -> bool:
     """Whether a row is names of which some are numbers, as `time,400,410.5` or `x,y,2020` is."""
-    if len(row.cells) < max(kinds) + 1 or DATE in _kinds_in(row.cells, kinds):
+    if len(row.cells) < max(kinds) + 1 or DATE in kinds_in(row.cells, kinds):
         return False
     numbers = [cell for cell in row.cells if kind_of(cell) == NUMBER]
     is_whole = all(cell.isdigit() for cell in numbers) and not first.cells[-1].isdigit()
@@ -320,8 +209,9 @@ def _is_bad_first_row(heads: list[Row], kinds: dict[int, str]) -> bool:
     cells = [cell for at, cell in enumerate(heads[-1].cells) if at in kinds and cell]
     if not _is_head(heads[-2], kinds) or all(map(_UNIT.fullmatch, cells)):
         return False
-    if len(kinds) == 1 and len(heads[-2].cells) == 1:
-        return " " not in heads[-2].cells[0] or bool(_LONE_NUMBER.match(cells[0][:1]))
+    is_below_title = len(" ".join(heads[-2].cells).split()) > 2 + len(heads[-1].cells)
+    if len(kinds) == 1 and not is_below_title:
+        return True
     return all(_LONE_NUMBER.search(cell) for cell in cells)
 
 
@@ -370,9 +260,7 @@ def _aligned(names: list[str], first: list[str], typical: list[list[str]], line:
             if kinds[at] == kinds[at + 1] == DATE:  # "2024-01-31 12:00" between spaces
                 return [*names[: at + 1], "", *names[at + 1 :]]
         labels = [cells[0] for cells in typical]
-        counts = all(map(str.isdecimal, labels)) and all(
-            int(a) < int(b) for a, b in pairwise(labels)
-        )
+        counts = _are_whole(labels) and all(int(a) < int(b) for a, b in pairwise(labels))
         is_named = may_be_time_name(names[0]) and kinds[1] != DATE
         if (counts or kinds[0] in (DATE, TEXT)) and not is_named:
             return ["", *names]  # R and pandas write no name over the row names
@@ -382,27 +270,3 @@ def _aligned(names: list[str], first: list[str], typical: list[list[str]], line:
             "--separator and --decimal mark, or the line of names with --header (0 for none)"
         )
     return names + [""] * (len(typical[0]) - len(names))
-
-
-def _is_footer(cells: list[str], layout: Layout, is_set_apart: bool, is_repeat: bool) -> bool:
-    position, word = next((at, cell) for at, cell in enumerate(cells) if cell)
-    if kind_of(word) != TEXT:
-        return False
-    found = _kinds_in(cells, layout.kinds)
-    if _TOTAL.fullmatch(word):
-        lacks_date = DATE in layout.kinds.values() and DATE not in found
-        is_total = (
-            bool(re.search("total|sum|gesamt", word.lower()))
-            and DATE not in found
-            and not is_repeat
-        )
-        return position in layout.kinds or lacks_date or is_total
-    if word.startswith("```"):
-        return True
-    if len(layout.names) == 1:
-        return is_set_apart
-    is_prose = len(cells) != len(layout.names) and TEXT in _kinds_in(cells[:1], layout.kinds)
-    if DATE in layout.kinds.values() and position in layout.kinds:  # "Exported,2024-01-31"
-        is_prose |= is_set_apart and not any(map(str.isdigit, word))
-    is_alone = sum(map(bool, cells)) == 1 and (position in layout.kinds or len(cells) == 1)
-    return is_alone or (is_prose and (is_set_apart or NUMBER not in found))
