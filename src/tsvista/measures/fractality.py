@@ -52,7 +52,7 @@ def fractal_dimension(
     Weights and direction are refused.
 
     >>> import tsvista as tv
-    >>> chain = tv.hvg(range(3000))
+    >>> chain = tv.hvg(range(10_000))
     >>> round(tv.measures.fractal_dimension(chain).dimension, 2)
     1.0
     """
@@ -82,7 +82,7 @@ def fractal_dimensions(coverer: Coverer) -> Floats:
 
 
 def _falls(x: Floats, y: Floats) -> Floats:
-    """Minus the slope of each row, summed in order, so that other rows cannot move its last digit."""
+    """Minus the slope of each row, summed in order so that other rows cannot move a digit."""
     centred = x - x.mean()
     return np.cumsum((y[:, :1] - y) * centred, axis=1)[:, -1] / (centred * centred).sum() + 0.0
 

@@ -1,5 +1,7 @@
 """Whether nodes are joined to nodes of like degree."""
 
+import math
+
 import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
@@ -8,6 +10,7 @@ from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.graphs.neighbours import EdgeLists
 from tsvista.measures.accepted import plain_graph
+from tsvista.measures.integers import as_index, signed
 from tsvista.measures.orientation import add_degrees, batch_of_one, degrees_of
 
 
@@ -21,7 +24,7 @@ def assortativity(graph: Graph | MultilayerGraph) -> float:
     -0.5
     """
     single = plain_graph(graph, "assortativity")
-    return _correlate_one(single.edges, single.n_nodes)
+    return _correlation(*_sum_one(single.edges, single.n_nodes))
 
 
 def neighbour_degree(graph: Graph | MultilayerGraph) -> Floats:
@@ -43,50 +46,52 @@ def neighbour_degree(graph: Graph | MultilayerGraph) -> Floats:
 
 def assortativities(lists: EdgeLists, degrees: Array) -> Floats:
     """The assortativity of each graph of a batch."""
-    correlations = np.empty(len(degrees))
-    _correlate_each(*lists, degrees, correlations)
-    return correlations
+    sums = np.empty((len(degrees), 5), np.int64)
+    _sum_each(*lists, degrees, sums)
+    return np.array([_correlation(*row) for row in sums.tolist()])
+
+
+def _correlation(n_ends: int, products: int, squares: int, cubes: int, high_cubes: int) -> float:
+    """In Python's integers, no digits cancel and nothing overflows."""
+    spread = n_ends * (cubes + (high_cubes << 31)) - squares * squares
+    return (2 * n_ends * products - squares * squares) / spread if spread else math.nan
 
 
 @kernel
-def _correlate_one(edges: Ints, n_nodes: int) -> float:
+def _sum_one(edges: Ints, n_nodes: int) -> tuple[int, int, int, int, int]:
     degree = np.zeros(n_nodes, np.uint32)
     add_degrees(edges, degree)
-    return _correlation(edges, degree)
+    return _degree_sums(edges, degree)
 
 
 @kernel
-def _correlate_each(edges: Ints, first_edges: Ints, degrees: Array, correlations: Floats) -> None:
+def _sum_each(edges: Ints, first_edges: Ints, degrees: Array, sums: Ints) -> None:
     for graph in range(len(degrees)):
         own = edges[first_edges[graph] : first_edges[graph + 1]]
-        correlations[graph] = _correlation(own, degrees[graph])
+        for at, total in enumerate(_degree_sums(own, degrees[graph])):
+            sums[graph, at] = total
 
 
 @step
-def _correlation(edges: Ints, degree: Array) -> float:
-    """Sum in integers, about a whole number near the mean, so that no digits cancel."""
-    n_ends, total, products = 2 * len(edges), 0, 0
-    for node in range(len(degree)):
-        total += np.int64(degree[node]) ** 2
-    centre = total // max(n_ends, 1)
+def _degree_sums(edges: Ints, degree: Array) -> tuple[int, int, int, int, int]:
+    """What `_correlation` takes. A hub's cube needs two words."""
+    products = squares = cubes = high_cubes = 0
     for edge in range(len(edges)):
-        a, b = degree[np.uint32(edges[edge, 0])], degree[np.uint32(edges[edge, 1])]
-        products += (np.int64(a) - centre) * (np.int64(b) - centre)
-    low = high = 0  # a hub's cube overflows one word
+        a, b = degree[as_index(edges[edge, 0])], degree[as_index(edges[edge, 1])]
+        products += signed(a) * signed(b)
     for node in range(len(degree)):
-        k = np.int64(degree[node])
-        square = (k - centre) ** 2
-        low += k * (square & (2**31 - 1))
-        high += k * (square >> 31)
-    shift = (total - centre * n_ends) ** 2 / n_ends
-    return (2.0 * products - shift) / (high * 2.0**31 + low - shift)
+        k = signed(degree[node])
+        squares += k * k
+        cubes += k * (k * k & (2**31 - 1))
+        high_cubes += k * (k * k >> 31)
+    return 2 * len(edges), products, squares, cubes, high_cubes
 
 
 @kernel
 def _average_by_degree(edges: Ints, degrees: Array, sums: Floats) -> None:
     """Leave the means in the first row of `sums`; the second counts the ends."""
     for edge in range(len(edges)):
-        a, b = degrees[np.uint32(edges[edge, 0])], degrees[np.uint32(edges[edge, 1])]
+        a, b = degrees[as_index(edges[edge, 0])], degrees[as_index(edges[edge, 1])]
         sums[0, a] += b
         sums[0, b] += a
     for k in degrees:

@@ -17,6 +17,8 @@ from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.graphs.neighbours import Neighbours
 from tsvista.measures.accepted import plain_graph
+from tsvista.measures.distances.search import _count_bits
+from tsvista.measures.integers import signed
 from tsvista.measures.orientation import Oriented, batch_of_one, orient, standing
 from tsvista.measures.triangles import Triangles, count_triangles
 
@@ -34,7 +36,7 @@ def motifs(graph: Graph | MultilayerGraph) -> dict[str, int]:
 
     >>> import tsvista as tv
     >>> tv.measures.motifs(tv.hvg([4, 1, 2, 3, 0]))
-    {'path': 1, 'star': 0, 'paw': 2, 'diamond': 1, 'cycle': 0, 'clique': 0}
+    {'path': 2, 'star': 0, 'paw': 1, 'diamond': 1, 'cycle': 0, 'clique': 0}
     """
     single = plain_graph(graph, "motifs")
     oriented = orient(batch_of_one(single), single.n_nodes)
@@ -85,15 +87,15 @@ def _each_graph(
         degree, start = degrees[graph], starts[graph]
         paths = stars = paws = diamonds = cliques = 0
         for u in range(len(degree)):
-            k = np.int64(degree[u])
+            k = signed(degree[u])
             has_hubs |= k > _HUB_DEGREE
             stars += k * (k - 1) * (k - 2) // 6 if k <= _HUB_DEGREE else 0
             paws += at_nodes[graph, u] * (k - 2)
             paths -= at_nodes[graph, u]
             clique_edges = 0
             for uv in range(start[u], start[u + 1]):
-                shared = np.int64(at_edges[uv])
-                paths += (k - 1) * (np.int64(degree[targets[uv]]) - 1)
+                shared = signed(at_edges[uv])
+                paths += (k - 1) * (signed(degree[targets[uv]]) - 1)
                 diamonds += shared * (shared - 1) // 2
                 clique_edges += shared >= 2
             if clique_edges >= 3 and not stop[0]:
@@ -120,29 +122,19 @@ def _cliques_from(u: int, start: Array, targets: Array, places: Array, bits: Arr
         for word in range(words):
             bits[i, word] = 0
         for vw in range(start[v], start[v + 1]):
-            j = np.int64(places[targets[vw]]) - 1
+            j = signed(places[targets[vw]]) - 1
             if j >= 0:
                 bits[i, j >> 6] |= np.uint64(1) << np.uint64(j & 63)
     cliques = 0
     for i, v in enumerate(higher):
         for vw in range(start[v], start[v + 1]):
-            j = np.int64(places[targets[vw]]) - 1
+            j = signed(places[targets[vw]]) - 1
             if j >= 0:
                 for word in range(words):
-                    cliques += _bits_set(bits[i, word] & bits[j, word])
+                    cliques += _count_bits(bits[i, word] & bits[j, word])
     for v in higher:
         places[v] = 0
     return cliques
-
-
-@step
-def _bits_set(word: int) -> int:
-    """The compiler turns this loop into one instruction."""
-    count = 0
-    while word:
-        word &= word - np.uint64(1)  # type: ignore[assignment]
-        count += 1
-    return count
 
 
 @step

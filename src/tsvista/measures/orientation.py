@@ -11,6 +11,7 @@ from tsvista._base.arrays import Array, Ints, frozen
 from tsvista._base.compile import kernel, step
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.neighbours import EdgeLists
+from tsvista.measures.integers import as_index, signed
 
 
 class Oriented(NamedTuple):
@@ -45,7 +46,7 @@ def orient(lists: EdgeLists, n_nodes: int) -> Oriented:
 @step
 def standing(degrees: Array, node: int) -> int:
     """Nodes are compared by degree, and then by number."""
-    return np.int64(degrees[node]) << 32 | np.int64(node)  # type: ignore[return-value]
+    return signed(degrees[node]) << 32 | signed(node)
 
 
 @step
@@ -54,10 +55,10 @@ def add_degrees(edges: Ints, degree: Array) -> None:
     half = len(edges) // 2
     later = edges[half:]
     for edge in range(half):
-        degree[np.uint32(edges[edge, 0])] += 1
-        degree[np.uint32(later[edge, 0])] += 1
-        degree[np.uint32(edges[edge, 1])] += 1
-        degree[np.uint32(later[edge, 1])] += 1
+        degree[as_index(edges[edge, 0])] += 1
+        degree[as_index(later[edge, 0])] += 1
+        degree[as_index(edges[edge, 1])] += 1
+        degree[as_index(later[edge, 1])] += 1
     if len(later) > half:
         degree[later[half, 0]] += 1
         degree[later[half, 1]] += 1
@@ -78,18 +79,18 @@ def _list_upwards(
         own = edges[first_edges[graph] : first_edges[graph + 1]]
         for edge in range(len(own)):
             lower = min(_standings(degree, own, edge))
-            cursor[np.uint32(lower)] += 1
+            cursor[as_index(lower)] += 1
         end = first_edges[graph]
         for node in range(len(cursor)):
             end += cursor[node]
             cursor[node] = end
         for edge in range(len(own)):
             a, b = _standings(degree, own, edge)
-            low = np.uint32(min(a, b))
+            low = as_index(min(a, b))
             cursor[low] -= 1
-            targets[cursor[low]] = np.uint32(max(a, b))
+            targets[cursor[low]] = as_index(max(a, b))
 
 
 @step
 def _standings(degree: Array, edges: Ints, edge: int) -> tuple[int, int]:
-    return standing(degree, np.uint32(edges[edge, 0])), standing(degree, np.uint32(edges[edge, 1]))  # type: ignore[arg-type]
+    return standing(degree, as_index(edges[edge, 0])), standing(degree, as_index(edges[edge, 1]))

@@ -10,6 +10,7 @@ from tsvista._base.compile import kernel
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph
+from tsvista.measures.integers import signed
 from tsvista.measures.orientation import batch_of_one, degrees_of
 
 TAIL_START = 5
@@ -43,7 +44,7 @@ def _fit_each(degrees: Array, start: int, least_excess: float, rates: Floats) ->
     for graph in range(len(degrees)):
         members = excess = 0
         for node in range(degrees.shape[1]):
-            above = np.int64(degrees[graph, node]) - start
+            above = signed(degrees[graph, node]) - start
             members += above >= 0
             excess += max(above, 0)
         rates[graph] = math.log1p(members / max(excess, least_excess))

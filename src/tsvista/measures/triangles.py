@@ -10,6 +10,7 @@ from tsvista._base.work import run_stoppable
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph
+from tsvista.measures.integers import signed
 from tsvista.measures.orientation import Oriented, batch_of_one, orient
 
 _BRIEF_EDGES = 500_000
@@ -68,7 +69,7 @@ def count_triangles(oriented: Oriented) -> Triangles:
     at_edges = np.zeros(len(oriented.targets), np.uint32)
     at_nodes = np.zeros(oriented.degrees.shape, np.int64)
     means = np.empty((2, len(at_nodes)))
-    slots = np.zeros(at_nodes.shape[1], np.uint32)
+    slots = np.zeros(oriented.degrees.shape[1], np.uint32)
     brief = len(at_edges) < _BRIEF_EDGES
     run_stoppable(_each_graph, *oriented, slots, at_edges, at_nodes, means, brief=brief)
     return Triangles(at_edges, at_nodes, means[0], means[1])
@@ -129,4 +130,4 @@ def _each_share(degrees: Array, counts: Ints, shares: Floats) -> None:
 
 @step
 def _pairs(count: int) -> int:
-    return np.int64(count) * (np.int64(count) - 1) // 2  # type: ignore[return-value]
+    return signed(count) * (signed(count) - 1) // 2

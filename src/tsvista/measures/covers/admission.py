@@ -6,7 +6,9 @@ would settle that. Most are spared: after a search from a node c in the middle o
 candidate u with d(u, c) + (the distance from c to the farthest candidate) <= size is safe.
 
 Searches stay among the nodes that were gathered round the first. That can only overstate a
-distance, so every box is valid.
+distance, so every box is valid. Where centres do not help, searches would take quadratic time, so
+they draw on an allowance. Once it is used up, a box takes a few members in turn, and then the
+candidates within half the size of its centre.
 """
 
 from typing import NamedTuple
@@ -17,11 +19,15 @@ from tsvista._base.arrays import Array, Ints
 from tsvista._base.compile import kernel, step
 from tsvista._base.work import run_stoppable
 from tsvista.graphs.neighbours import Neighbours
+from tsvista.measures.integers import signed
 from tsvista.measures.orientation import Oriented
 
 _BRIEF_ENDS = 20_000
 _FAR = 2**32 - 1
 _CANDIDATES_WORTH_A_CENTRE = 4
+_FIRST_ALLOWANCE = 10_000_000  # in nodes searched
+_ALLOWANCE_PER_NODE = 200
+_CENTRES_IN_ANY_CASE = 4
 
 
 class _Room(NamedTuple):
@@ -40,7 +46,13 @@ class _Room(NamedTuple):
 
 
 def admit(
-    neighbours: Neighbours, oriented: Oriented, nodes: Array, size: int, chosen: Array
+    neighbours: Neighbours,
+    oriented: Oriented,
+    nodes: Array,
+    size: int,
+    chosen: Array,
+    *,
+    unhurried: bool = False,
 ) -> tuple[Ints, Ints]:
     """The number of boxes in each graph, and each node's box; only for the `chosen` graphs."""
     counts, labels = np.zeros(len(nodes), np.int64), np.full(nodes.shape, -1, np.int32)
@@ -53,6 +65,7 @@ def admit(
         nodes,
         size,
         chosen,
+        2**62 if unhurried else _FIRST_ALLOWANCE,
         _Room(*np.full((len(_Room._fields), nodes.shape[1] + 1), _FAR, np.uint32)),
         np.empty(most_ends, np.uint32),
         labels,
@@ -71,6 +84,7 @@ def _each_graph(
     nodes: Array,
     size: int,
     chosen: Array,
+    first_allowance: int,
     room: _Room,
     links: Array,
     labels: Ints,
@@ -80,15 +94,16 @@ def _each_graph(
     for graph in range(len(starts)):
         if not chosen[graph]:
             continue
-        label = labels[graph]
+        label, allowance = labels[graph], first_allowance
         for at, node in enumerate(nodes[graph]):
             room.turn[node], room.spent[node] = at, 0
         for seed in nodes[graph]:
+            allowance += _ALLOWANCE_PER_NODE
             if label[seed] >= 0 or stop[0]:
                 continue
             count = _gather(starts[graph], targets, seed, size, room)
             _link_members(upward_starts[graph], upward, count, room, links)
-            _fill_box(count, size, label, counts[graph], room, links, stop)
+            allowance = _fill_box(count, size, label, counts[graph], allowance, room, links, stop)
             _tidy(count, size, label, room)
             counts[graph] += 1
 
@@ -136,8 +151,16 @@ def _link_members(start: Array, upward: Array, count: int, room: _Room, links: A
 
 @step
 def _fill_box(
-    count: int, size: int, label: Ints, box: int, room: _Room, links: Array, stop: Array
-) -> None:
+    count: int,
+    size: int,
+    label: Ints,
+    box: int,
+    allowance: int,
+    room: _Room,
+    links: Array,
+    stop: Array,
+) -> int:
+    """Return what is left of the allowance."""
     members, waiting, distance = room.members, room.waiting, room.distance
     n_waiting = 0
     for a in range(1, count):  # the seed is within the size of them all
@@ -158,6 +181,7 @@ def _fill_box(
         if n_waiting == 0:
             break
         _search(newest, count, size, room, links)
+        allowance -= count
         kept = 0
         for at in range(n_waiting):
             a = waiting[at]
@@ -172,21 +196,24 @@ def _fill_box(
             for _ in range((distance[farthest] + patience % 2) // 2):
                 centre = room.parent[centre]
             _search(centre, count, size, room, links)
-            n_waiting = _admit_safe(n_waiting, size, label, box, room)
             patience += 1
+            last = allowance < 0 and patience >= _CENTRES_IN_ANY_CASE
+            n_waiting = _admit_safe(n_waiting, size, label, box, last, room)
             pause = patience // 4  # where centres stop helping, try them ever less often
+    return allowance
 
 
 @step
-def _admit_safe(n_waiting: int, size: int, label: Ints, box: int, room: _Room) -> int:
+def _admit_safe(n_waiting: int, size: int, label: Ints, box: int, last: bool, room: _Room) -> int:
+    """Admit those near enough to the centre. The `last` call turns the others away."""
     radius = kept = 0
     for at in range(n_waiting):
-        radius = max(radius, np.int64(room.distance[room.waiting[at]]))
+        radius = max(radius, signed(room.distance[room.waiting[at]]))
     for at in range(n_waiting):
         a = room.waiting[at]
-        if np.int64(room.distance[a]) + radius <= size:
+        if signed(room.distance[a]) <= (size // 2 if last else size - radius):
             label[room.members[a]] = box
-        else:
+        elif not last:
             room.waiting[kept] = a
             kept += 1
     return kept
@@ -216,8 +243,8 @@ def _tidy(count: int, size: int, label: Ints, room: _Room) -> None:
     nearest_free = size + 1
     for a in range(count):
         if label[room.members[a]] < 0:
-            nearest_free = min(nearest_free, np.int64(room.level[a]))
+            nearest_free = min(nearest_free, signed(room.level[a]))
     for a in range(count):
         u = room.members[a]
-        room.spent[u] = max(np.int64(room.spent[u]), nearest_free - np.int64(room.level[a]))
+        room.spent[u] = max(signed(room.spent[u]), nearest_free - signed(room.level[a]))
         room.number[u] = _FAR

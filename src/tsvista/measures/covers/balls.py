@@ -5,7 +5,9 @@ from tsvista._base.compile import step
 
 
 @step
-def list_ball(start: Array, targets: Array, centre: int, size: int, seen: Array, ball: Array) -> int:
+def list_ball(
+    start: Array, targets: Array, centre: int, size: int, seen: Array, ball: Array
+) -> int:
     """Write them to `ball`, and return how many they are. `seen` is all false, before and after."""
     ball[0], seen[centre] = centre, True
     head, count = 0, 1

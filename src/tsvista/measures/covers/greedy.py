@@ -14,6 +14,7 @@ from tsvista.measures.covers.packing import pack
 from tsvista.measures.orientation import Oriented, orient
 
 _GAP_WORTH_CLOSING = 0.02
+_ATTEMPTS = 4
 
 
 class Covers(NamedTuple):
@@ -46,15 +47,13 @@ class Coverer:
             return Covers(labels, bounds, bounds)
         covers = Covers(labels, np.where(unproven, self.n_nodes + 1, bounds), bounds)
         self._try_order(nodes, size, unproven, covers)
-        loose = covers.counts > 1 + bounds * (1 + _GAP_WORTH_CLOSING)
-        if loose.any():
-            seeds, order = loneliest_first(self.neighbours, nodes, size, loose)
-            np.maximum(bounds, seeds, out=bounds)
-            latest = self._try_order(order, size, seeds > 0, covers)
-            # Taken box by box, nodes need no more boxes than they had, and often fewer.
-            boxes = np.where((seeds > 0)[:, np.newaxis], latest, labels)
-            order[loose] = np.argsort(-boxes[loose], kind="stable")
-            self._try_order(order, size, loose, covers)
+        for attempt in range(_ATTEMPTS):
+            loose = covers.counts > 1 + bounds * (1 + _GAP_WORTH_CLOSING)
+            if attempt:  # with long cycles, the best cover itself lies well above the bound
+                loose &= self.ordering.chordal
+            if not loose.any():
+                break
+            nodes = self._tighten(nodes, size, loose, covers)
         return covers
 
     def wider_than(self, distance: int, chosen: Array) -> Array:
@@ -66,8 +65,22 @@ class Coverer:
             wider |= pack(self.neighbours, nodes, distance, unsure)[0] > n_parts
             unsure &= ~wider & ~(self.ordering.chordal & bool(distance % 2))
         if unsure.any():
-            wider |= admit(self.neighbours, self.oriented, nodes, distance, unsure)[0] > n_parts
+            counts, _ = admit(
+                self.neighbours, self.oriented, nodes, distance, unsure, unhurried=True
+            )
+            wider |= counts > n_parts
         return wider
+
+    def _tighten(self, nodes: Array, size: int, chosen: Array, best: Covers) -> Array:
+        """Try for a higher bound and for fewer boxes, and return the last order that was tried."""
+        seeds, order = loneliest_first(self.neighbours, nodes, size, chosen)
+        np.maximum(best.bounds, seeds, out=best.bounds)
+        latest = self._try_order(order, size, seeds > 0, best)
+        # Taken box by box, nodes need no more boxes than they had, and often fewer.
+        boxes = np.where((seeds > 0)[:, np.newaxis], latest, best.labels)
+        order[chosen] = np.argsort(-boxes[chosen], kind="stable")
+        self._try_order(order, size, chosen, best)
+        return order
 
     def _try_order(self, nodes: Array, size: int, chosen: Array, best: Covers) -> Ints:
         counts, labels = admit(self.neighbours, self.oriented, nodes, size, chosen)

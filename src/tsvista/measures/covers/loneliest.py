@@ -54,7 +54,7 @@ def _each_graph(
     counts: Ints,
     stop: Array,
 ) -> None:
-    """A leaf of `tree` holds a node's count of free nodes and its turn; a branch, the least below."""
+    """A leaf of `tree` holds a node's count of free nodes and its turn; a branch, the least."""
     n_nodes = len(ball)
     for graph in range(len(starts)):
         start, allowance = starts[graph], _SPARE_REACH if chosen[graph] else -1

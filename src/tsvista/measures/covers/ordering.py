@@ -14,6 +14,7 @@ import numpy as np
 from tsvista._base.arrays import Array, Ints
 from tsvista._base.compile import kernel, step
 from tsvista.graphs.neighbours import Neighbours
+from tsvista.measures.integers import signed
 
 
 class Ordering(NamedTuple):
@@ -59,7 +60,7 @@ def _each_graph(
         for at, node in enumerate(visits):
             nodes[graph, n_nodes - 1 - at] = node
             n_parts[graph] += level[node] == 0
-            depth[graph] = max(depth[graph], np.int64(level[node]))
+            depth[graph] = max(depth[graph], signed(level[node]))
         chordal[graph] = _is_chordal(starts[graph], targets, visits, place, latest, room[4:])
 
 
@@ -93,11 +94,11 @@ def _search(
             old = cell_of[v]
             first = front[old]
             if split_by[old] == at + 1:
-                new = np.int64(cell_of[visits[first - 1]])
+                new = signed(cell_of[visits[first - 1]])
             else:
                 if n_spare:
                     n_spare -= 1
-                    new = np.int64(spare[n_spare])
+                    new = signed(spare[n_spare])
                 else:
                     new, n_cells = n_cells, n_cells + 1
                 split_by[old], split_by[new], front[new] = at + 1, 0, first

@@ -44,7 +44,9 @@ def _each_graph(
             reach[node] = 0
         for seed in nodes[graph]:
             if reach[seed] == 0 and not stop[0]:
-                _claim(starts[graph], targets, seed, size, reach, queue, labels[graph], counts[graph])
+                _claim(
+                    starts[graph], targets, seed, size, reach, queue, labels[graph], counts[graph]
+                )
                 counts[graph] += 1
 
 

@@ -1,0 +1,22 @@
+"""The study of Xie and Zhou: horizontal visibility graphs of fractional Brownian motion."""
+
+from pathlib import Path
+from typing import Any
+
+from tsvista._base.files import PathLike
+from tsvista.studies.fbm.experiment import FULL, QUICK, experiment
+from tsvista.studies.fbm.page import FILES, page
+from tsvista.studies.report import check_folder
+
+
+def run(
+    folder: PathLike,
+    *,
+    quick: bool = False,
+    n_jobs: int | None = 1,
+    rng: Any = 0,
+    progress: bool = False,
+) -> Path:
+    """Run the study, write `report.html` and its tables into the folder, and return the page."""
+    check_folder(folder, FILES)
+    return page(experiment(QUICK if quick else FULL, n_jobs, rng, progress)).write(folder)
