@@ -46,7 +46,7 @@ def _listed(values: pd.Series, digits: int = 2) -> str:
 def _trend(claim: str, means: pd.Series, sign: int, digits: int = 2) -> Claim:
     shown = means[list(SHOWN)]
     measured = f"{_listed(shown, digits)} at H = 0.1, 0.3, ..., 0.9"
-    return Claim(claim, (sign * np.diff(shown) > 0).all(), measured)
+    return Claim(claim, all(sign * np.diff(shown) > 0), measured)
 
 
 def _degrees(results: Results) -> Iterator[Claim]:
@@ -81,7 +81,7 @@ def _paths(results: Results) -> Iterator[Claim]:
         yield Claim(
             f"Path length grows as ln T at H = {h}",
             misses[0] < misses[1],
-            f"a line in ln T is off by up to {misses[0]:.1%}; T^{power.slope:.2f} by {misses[1]:.1%}",
+            f"ln T is off by up to {misses[0]:.1%}, and T^{power.slope:.2f} by {misses[1]:.1%}",
         )
     power = line(x, np.log(growth.loc[GROWING[-1]]))
     yield Claim(

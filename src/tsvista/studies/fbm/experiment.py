@@ -39,7 +39,7 @@ class Design(NamedTuple):
 
 
 FULL = Design(
-    tuple(k / 20 for k in range(1, 20)), 100, 10_000, 3000, 3000, tuple(250 << k for k in range(8))
+    tuple(k / 20 for k in range(1, 20)), 50, 10_000, 3000, 3000, tuple(250 << k for k in range(7))
 )
 QUICK = Design(tuple(k / 10 for k in range(1, 10)), 5, 3000, 1000, 300, (250, 500, 1000, 2000))
 
@@ -70,7 +70,7 @@ class _Task(NamedTuple):
 def experiment(design: Design, n_jobs: int | None, rng: Rng, progress: bool) -> Results:
     """Simulate and measure every series of the design."""
     seed, exponents, repeats = as_seed(rng), design.exponents, range(design.n_series)
-    parts = [
+    parts: list[tuple[Any, ...]] = [
         (_annealing, SHOWN, [design.annealed_length], [0]),
         (_topology, exponents, [design.length], repeats),
         (partial(_path_length, "paths"), exponents, FIXED_LENGTHS, repeats),

@@ -104,7 +104,7 @@ def _panels(count: int) -> tuple[Figure, list[Axes]]:
 
 def _curves(ax: Axes, curves: Mapping[str, pd.Series]) -> None:
     for at, (name, curve) in enumerate(curves.items()):
-        look = {"color": style.color(at), "marker": style.marker(at), "label": name}
+        look: dict[str, Any] = {"color": style.color(at), "marker": style.marker(at), "label": name}
         ax.plot(curve.index, curve.to_numpy(), linewidth=1, markersize=3.5, **look)
     if len(curves) > 1:
         style.legend(ax, *ax.get_legend_handles_labels())
