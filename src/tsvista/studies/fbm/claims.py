@@ -45,8 +45,8 @@ def _listed(values: pd.Series, digits: int = 2) -> str:
 
 def _trend(claim: str, means: pd.Series, sign: int, digits: int = 2) -> Claim:
     shown = means[list(SHOWN)]
-    measured = f"{_listed(shown, digits)} at H = 0.1, 0.3, ..., 0.9"
-    return Claim(claim, all(sign * np.diff(shown) > 0), measured)
+    measured = f"{_listed(shown, digits)} at H = 0.1 to 0.9"
+    return Claim(claim, bool(all(sign * np.diff(shown) > 0)), measured)
 
 
 def _degrees(results: Results) -> Iterator[Claim]:
@@ -126,25 +126,25 @@ def _boxes(results: Results) -> Iterator[Claim]:
     yield Claim(
         "Box counts follow a power of the size at every H",
         r2.min() >= STRAIGHT,
-        f"mean R² {_listed(r2, 3)} at H = 0.1, 0.3, ..., 0.9",
+        f"mean R² {_listed(r2, 3)} at H = 0.1 to 0.9",
     )
     yield _trend("The dimension falls with H", dimension, -1)
     fit = dimension_line(results)
     yield Claim(
-        f"It falls linearly above H = {LINEAR_ABOVE}",
+        f"The dimension falls linearly above H = {LINEAR_ABOVE}",
         fit.r2 >= STRAIGHT and fit.slope < 0,
         f"{fit.intercept:.2f} − {-fit.slope:.2f} H, with R² {fit.r2:.3f}",
     )
     large = dimension[dimension.index >= 0.7]
     gaps = 2 - large.index.to_series() - large
     yield Claim(
-        "It is just under 2 − H at large H",
+        "The dimension is just under 2 − H at large H",
         gaps.between(0, CLOSE).all(),
         f"{gaps.min():.2f} to {gaps.max():.2f} under it from H = 0.7 on",
     )
     for end, published, h in ((1, 0.91, dimension.index[-1]), (0, 1.96, dimension.index[0])):
         yield Claim(
-            f"It is about {published} near H = {end}",
+            f"The dimension is about {published} near H = {end}",
             abs(dimension[h] - published) <= CLOSE,
             f"{dimension[h]:.2f} at H = {h} ({means['dimension'][h]:.2f} on ln(l + 1))",
         )
@@ -161,5 +161,5 @@ def _mixing(results: Results) -> Iterator[Claim]:
     yield Claim(
         "Assortativity first falls and then rises with H",
         signs[0] < 0 < signs[-1] and (np.diff(signs) >= 0).all(),
-        f"{_listed(means[list(SHOWN)], 3)} at H = 0.1, 0.3, ..., 0.9",
+        f"{_listed(means[list(SHOWN)], 3)} at H = 0.1 to 0.9",
     )

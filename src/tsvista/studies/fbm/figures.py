@@ -28,6 +28,7 @@ def degrees(results: Results) -> Figure:
     figure, (left, right) = _panels(2)
     _curves(left, {f"H = {h}": by_degree(results, h)["share"] for h in SHOWN})
     left.set(xlabel="degree k", ylabel="share of nodes P(k)", yscale="log")
+    left.locator_params("x", integer=True)
     _against_exponent(right, results.topology, "tail_rate", "tail rate λ")
     return figure
 
@@ -73,7 +74,9 @@ def boxes(results: Results) -> Figure:
     exponents = means.index.to_numpy()
     right.plot(exponents, 2 - exponents, label="2 − H", **_GUIDE)
     linear = exponents[exponents > LINEAR_ABOVE]
-    right.plot(linear, dimension_line(results).at(linear), color=style.INK, lw=0.7, label="line")
+    right.plot(
+        linear, dimension_line(results).at(linear), color=style.INK, lw=0.7, label="fitted line"
+    )
     _curves(right, {name: means[column] for column, name in fits.items()})
     for at, column in enumerate(fits):
         _band(right, means[column], errors[column], at)
@@ -92,6 +95,7 @@ def mixing(results: Results) -> Figure:
     figure, (left, right) = _panels(2)
     _curves(left, {f"H = {h}": by_degree(results, h)["neighbour_degree"] for h in SHOWN})
     left.set(xlabel="degree k", ylabel="mean degree of the neighbours")
+    left.locator_params("x", integer=True)
     _against_exponent(right, results.topology, "assortativity", "assortativity")
     right.axhline(0, **_GUIDE)
     return figure

@@ -54,7 +54,8 @@ def _claims(report: Report, results: Results) -> None:
     report.table(
         verdicts,
         f"Points lie on a line if R² is at least {STRAIGHT}, and a value agrees if it is within "
-        f"{CLOSE}. Dimensions are fitted on ln l here, as in the paper.",
+        f"{CLOSE}. Growth is as ln T if that fits better than a power of T. Dimensions "
+        "are fitted on ln l here, as in the paper.",
         csv="claims.csv",
         shading=verdicts.map(lambda text: 0.5 * (text == "does not hold")),
     )
@@ -63,7 +64,7 @@ def _claims(report: Report, results: Results) -> None:
 def _graphs(report: Report, results: Results) -> None:
     report.section("The graphs")
     report.plot(
-        lambda ax: plot.graph(hvg(motion(results.seed, 0.1, 16)), ax=ax),
+        lambda ax: plot.graph(hvg(motion(results.seed, 0.1, 16)), ax=ax).set_ylabel("value"),
         "Figure 1. Two steps are joined when every value between them lies below both.",
         style.WIDE,
     )
@@ -137,10 +138,10 @@ def _tables(report: Report, results: Results) -> None:
     dimensions = by_exponent(results.dimensions)[["dimension", "paper_dimension"]]
     means = pd.concat([by_exponent(results.topology), dimensions], axis=1)
     report.table(
-        means.drop(columns=["cycle", "clique"]),
+        means.drop(columns=["cycle", "clique"]).rename(columns=lambda name: name.replace("_", " ")),
         "The four motifs are shares. The paper's dimension is the fit on ln l.",
-        csv="means.csv",
     )
+    report.attach("means.csv", means)
     report.section("The Hurst exponent from the graph's leaves")
     report.table(
         estimator_errors(results),

@@ -33,7 +33,7 @@ def by_exponent(table: pd.DataFrame, statistic: str = "mean") -> pd.DataFrame:
 
 
 def by_degree(results: Results, exponent: float) -> pd.DataFrame:
-    """Each degree's share of nodes and its mean neighbour degree, where it is common enough."""
+    """The share of nodes and mean neighbour degree of each common degree. Only ends have 1."""
     sums = results.degrees.query("hurst == @exponent").groupby("degree").sum()
     table = pd.DataFrame(
         {
@@ -41,7 +41,7 @@ def by_degree(results: Results, exponent: float) -> pd.DataFrame:
             "neighbour_degree": sums["neighbour_degrees"] / sums["nodes"],
         }
     )
-    return table[sums["nodes"] >= FEWEST_NODES]
+    return table[sums["nodes"] >= FEWEST_NODES].loc[2:]
 
 
 def path_lengths(table: pd.DataFrame) -> pd.DataFrame:
