@@ -56,7 +56,9 @@ def plain_rows():
         "nvg": rustygraph.natural_visibility_edges,
     }
     jobs = [("noise", 100), ("noise", 10_000), ("random walk", 100_000)]
-    for shape, length in jobs + [(shape, 1_000_000) for shape in SHAPES]:
+    # The rival's natural graph of a ramp takes quadratic time: many minutes at a million points.
+    jobs += [(shape, 20_000 if shape == "ramp" else 1_000_000) for shape in SHAPES]
+    for shape, length in jobs:
         y = series(shape, length)
         for kind, rival in rivals.items():
             ours = partial(getattr(tv, kind), y)

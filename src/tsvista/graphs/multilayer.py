@@ -143,7 +143,7 @@ class MultilayerGraph(Exports):
         if len(set(positions)) < len(positions):
             raise ValueError(f"a pair needs two layers, but both are {self.layers[positions[0]]!r}")
         series = self.series.pick(positions)
-        parts = []
+        parts: list[tuple[EdgeLists, Ints]] = []
         if own:
             layer_of_ends = np.arange(len(positions)).repeat(2).reshape(-1, 2)
             parts.append((self.visibility.layer_edges(series.values), layer_of_ends))

@@ -69,7 +69,7 @@ def _motifs(size: int) -> tuple[list[str], Ints]:
 @kernel
 def _count_windows(edges: Ints, marks: Ints, reach: Array, counts: Ints) -> None:
     for at in range(len(edges)):
-        reach[np.uint32(edges[at, 0])] |= 1 << min(np.uint32(edges[at, 1] - edges[at, 0]), 7)
+        reach[np.uint32(edges[at, 0])] |= 1 << min(edges[at, 1] - edges[at, 0], 7)
     numbers = np.zeros(len(reach) - len(marks) + 1, np.uint16)
     for place in range(len(marks) - 2):
         mark, ahead = marks[place], reach[place:]
