@@ -14,6 +14,7 @@ from .mixing import assortativity as assortativity
 from .mixing import neighbour_degree as neighbour_degree
 from .motif_counts import motifs as motifs
 from .path_length import mean_path_length as mean_path_length
+from .sampled_paths import estimate_path_length as estimate_path_length
 from .sequential import sequential_motifs as sequential_motifs
 from .tails import tail_rate as tail_rate
 from .time_reversal import irreversibility as irreversibility

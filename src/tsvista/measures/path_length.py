@@ -15,12 +15,14 @@ from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.graphs.neighbours import Neighbours
 from tsvista.measures.accepted import plain_graph
 from tsvista.measures.distances import elimination, search, separators
-from tsvista.measures.distances.elimination import Bags, Remaining, eliminate
+from tsvista.measures.distances.elimination import NO_ROOM, TOO_COSTLY, Bags, Remaining, eliminate
 from tsvista.measures.distances.search import sum_by_search
-from tsvista.measures.distances.separators import MAX_BAG, Tree, Walk, sum_distances
+from tsvista.measures.distances.separators import Tree, Walk, sum_distances
 
-_MOST_NODES_TO_SEARCH = 128
-_ENTRIES_PER_NODE = (12, 64)
+_MOST_NODES_TO_SEARCH = 512
+_EDGES_PER_UNIT_OF_WORK = 10
+_LEAST_WORK_PER_NODE = 500
+_ENTRIES_PER_NODE = (12, 40)
 _MOST_EXTRA_ENTRIES = 10_000_000
 
 
@@ -40,15 +42,12 @@ def mean_path_length(graph: Graph | MultilayerGraph) -> float:
 def mean_path_lengths(graphs: Neighbours) -> Floats:
     """The mean path length of each graph of a batch."""
     n_nodes = graphs.starts.shape[1] - 1
-    sums = np.full((len(graphs.starts), 2), -1.0)
-    brief = n_nodes * len(graphs.targets) < 2**31
+    sums = np.full((len(graphs.starts), 2), float(NO_ROOM))
+    brief = n_nodes * len(graphs.targets) < 2**30
     if n_nodes > _MOST_NODES_TO_SEARCH:
-        n_targets = int((graphs.starts[:, -1] - graphs.starts[:, 0]).max())
-        budget = n_nodes * n_targets // 8 + 200 * n_nodes
         least, most = (per_node * n_nodes for per_node in _ENTRIES_PER_NODE)
         for n_entries in (least, min(most, least + _MOST_EXTRA_ENTRIES)):
-            if n_targets <= 2 * n_entries and (sums[:, 1] < 0).any():
-                _try_separators(graphs, n_entries, budget, sums, brief)
+            _try_separators(graphs, n_entries, sums, brief)
     left = frozen(np.flatnonzero(sums[:, 1] < 0))
     if len(left):
         run_stoppable(sum_by_search, *graphs, left, search.workspace(n_nodes), sums, brief=brief)
@@ -56,12 +55,16 @@ def mean_path_lengths(graphs: Neighbours) -> Floats:
         return sums[:, 0] / sums[:, 1]
 
 
-def _try_separators(
-    graphs: Neighbours, n_entries: int, budget: int, sums: Floats, brief: bool
-) -> None:
-    n_nodes, left = graphs.starts.shape[1] - 1, frozen(np.flatnonzero(sums[:, 1] < 0))
-    space = (*elimination.workspace(n_nodes, n_entries), *separators.workspace(n_nodes, n_entries))
-    run_stoppable(_sum_by_separators, *graphs, left, *space, budget, sums, brief=brief)
+def _try_separators(graphs: Neighbours, n_entries: int, sums: Floats, brief: bool) -> None:
+    """Try each graph that has lacked only room so far, and whose edges fit this much."""
+    n_targets = graphs.starts[:, -1] - graphs.starts[:, 0]
+    chosen = frozen(np.flatnonzero((sums[:, 1] == NO_ROOM) & (n_targets <= 2 * n_entries)))
+    if len(chosen):
+        n_nodes = graphs.starts.shape[1] - 1
+        budget = n_nodes * (int(n_targets.max()) // _EDGES_PER_UNIT_OF_WORK + _LEAST_WORK_PER_NODE)
+        bags, left = elimination.workspace(n_nodes, n_entries)
+        space = (bags, left, *separators.workspace(left))
+        run_stoppable(_sum_by_separators, *graphs, chosen, *space, budget, sums, brief=brief)
 
 
 @kernel
@@ -79,5 +82,7 @@ def _sum_by_separators(
 ) -> None:
     for graph in graphs:
         width = eliminate(starts[graph], targets, bags, left, budget, stop)
-        if 0 < width <= MAX_BAG:
+        if not 0 < width < len(walk.places):
+            sums[graph, 1] = NO_ROOM if width == NO_ROOM else TOO_COSTLY
+        else:
             sums[graph, 0], sums[graph, 1] = sum_distances(bags, width, tree, walk, budget, stop)

@@ -20,6 +20,9 @@ NODE = 0xFFFFFFFF
 NOWHERE = NODE
 _FAR = 1 << 62
 
+NO_ROOM, TOO_COSTLY = -1, -2
+
+_SHORT_BITS = 5
 _QUEUED, _STACKED, _TOUCHED = 1, 2, 4
 
 
@@ -42,6 +45,7 @@ class Remaining(NamedTuple):
     size: Array
     room: Array
     least_degree: Array
+    """A lower bound, which merging makes exact but for a handicap."""
     last_link: Array
     links: Array
     """For each bag entry, `rank << 32 | the entry that named the same node before`."""
@@ -68,7 +72,7 @@ def workspace(n_nodes: int, n_entries: int) -> tuple[Bags, Remaining]:
 def eliminate(
     starts: Array, targets: Array, bags: Bags, left: Remaining, budget: int, stop: Array
 ) -> int:
-    """Fill `bags`. Returns the largest bag's size, or 0 if room or the budget ran out."""
+    """Fill `bags`. Returns the largest bag's size, or `NO_ROOM` or `TOO_COSTLY`."""
     n = len(starts) - 1
     used = _load(starts, targets, bags, left)
     removed, n_alive, limit, widest = 0, n, 0, 1
@@ -93,20 +97,22 @@ def eliminate(
                 continue
             if left.last_link[v] != NOWHERE:
                 if used + 2 * (n - removed) + 2 > len(left.pool):
-                    return 0
+                    return NO_ROOM
                 used = _merge_links(v, bags, left, used)
-            degree = np.int64(left.size[v])
-            if degree > limit:
+            if left.least_degree[v] > limit:
                 continue
-            if degree == limit and left.flags[v] & _TOUCHED:
+            if left.least_degree[v] == limit and left.flags[v] & _TOUCHED:
                 if not left.flags[v] & _QUEUED:
                     left.flags[v] = _QUEUED
                     left.queue[_wrapped(head + queued, n)] = v
                     queued += 1
                 continue
+            degree = np.int64(left.size[v])
             budget -= degree * degree
-            if budget < 0 or stop[0] or bags.starts[removed] + degree >= len(bags.entries):
-                return 0
+            if budget < 0 or stop[0]:
+                return TOO_COSTLY
+            if bags.starts[removed] + degree >= len(bags.entries):
+                return NO_ROOM
             _remove(v, removed, bags, left)
             widest = max(widest, degree + 1)
             for entry in range(bags.starts[removed], bags.starts[removed] + degree):
@@ -179,11 +185,16 @@ def _merge_links(v: int, bags: Bags, left: Remaining, used: int) -> int:
     if degree > left.room[v]:
         left.first[v], left.room[v] = used, degree + degree // 2
         used += left.room[v]
-    kept = pool[left.first[v] :]
+    kept, longest, handicap = pool[left.first[v] :], 0, 0
     for at in range(degree):
         kept[at] = merged[at + 1]
         slot[np.uint32(kept[at])] = 0
-    left.size[v] = left.least_degree[v] = degree
+        longest |= kept[at]
+    # A long shortcut means a long stretch of a ring, whose groups would be carried on at every
+    # removal. Such a node waits, so that stretches grow side by side and double.
+    while longest >> 32 + _SHORT_BITS + handicap:
+        handicap += 1
+    left.size[v], left.least_degree[v] = degree, degree + handicap
     left.last_link[v] = NOWHERE
     return used
 

@@ -15,10 +15,12 @@ import numpy as np
 
 from tsvista._base.arrays import Array
 from tsvista._base.compile import step
-from tsvista.measures.distances.elimination import NOWHERE, Bags
+from tsvista.measures.distances.elimination import NO_ROOM, NOWHERE, TOO_COSTLY, Bags, Remaining
 
-MAX_BAG = 1024
+_MAX_BAG = 1024
 _FAR = 1 << 30
+_MANY_GROUPS = 24
+_TILE = 512
 
 
 class Tree(NamedTuple):
@@ -45,18 +47,25 @@ class Walk(NamedTuple):
     place_of_lane: Array
     places: Array
     absent: Array
+    tile: Array
 
 
-def workspace(n_nodes: int, n_entries: int) -> tuple[Tree, Walk]:
-    """Arrays for graphs of this many nodes, whose bags may hold this many entries."""
-    widest = min(n_nodes, MAX_BAG) + 1
-    return Tree(*(np.empty(n_nodes + 1, np.uint32) for _ in range(6))), Walk(
-        np.empty(n_entries, np.uint32),
-        np.empty(n_entries, np.int32),
+def workspace(spent: Remaining) -> tuple[Tree, Walk]:
+    """Arrays for the walk. The large ones are elimination's, which is done with them by then."""
+    n_nodes = len(spent.first) - 1
+    widest = min(n_nodes, _MAX_BAG) + 1
+    lanes, covered = spent.links.view(np.uint32).reshape(2, -1)
+    tree = Tree(
+        spent.first, spent.size, spent.room, spent.least_degree, spent.last_link, spent.slot
+    )
+    return tree, Walk(
+        lanes,
+        covered.view(np.int32),
         np.empty(widest * widest, np.int32),
-        np.empty(4 * n_entries, np.int32),
+        spent.pool.view(np.int32),
         np.empty(4 * n_nodes + 8, np.uint32),
         *(np.empty(widest, np.uint32) for _ in range(3)),
+        np.empty((widest + 2, _TILE), np.int32),
     )
 
 
@@ -64,7 +73,7 @@ def workspace(n_nodes: int, n_entries: int) -> tuple[Tree, Walk]:
 def sum_distances(
     bags: Bags, width: int, tree: Tree, walk: Walk, budget: int, stop: Array
 ) -> tuple[float, float]:
-    """The distances of connected pairs summed, and their number: -1 if room or budget ran out."""
+    """The distances of connected pairs summed, and their number or why there is none."""
     n = len(bags.rank) - 1
     _plant(bags, tree)
     total, pairs = 0.0, 0.0
@@ -83,7 +92,7 @@ def sum_distances(
                     continue
             met, n_rows, budget = _meet(v, top, bags, width, tree, walk, budget, stop)
             if budget < 0:
-                return 0.0, -1.0
+                return 0.0, np.float64(budget)
             offsets, top = _regroup(v, top, n_rows, bags, tree, walk)
             total += met + offsets * (reach - tree.size[v])
             _leave(v, bags, width, tree, walk)
@@ -161,29 +170,77 @@ def _meet(
     while child != NOWHERE:
         known = walk.lanes[bags.starts[child] : bags.starts[child + 1] - 1]
         n_groups = np.int64(tree.n_groups[child])
-        budget -= n_groups * (n_rows + size - len(known) + 4) * size
-        if budget < 0 or stop[0] or (n_rows + n_groups + 1) * stride > len(rows):
-            return 0.0, 0, -1
+        budget -= n_groups * ((size - len(known) + 6) * size + n_rows * len(known) // 8)
+        if budget < 0 or (n_rows + n_groups + 1) * stride > len(rows):
+            return 0.0, 0, TOO_COSTLY if budget < 0 else NO_ROOM
         fresh = rows[n_rows * stride :]
         _extend(walk.groups[tree.first_group[child] :], n_groups, known, fresh, lanes, width, walk)
-        for group in range(n_groups):
-            row = fresh[group * stride :]
-            summed = np.int64(row[size - 1])
-            for earlier in range(n_rows):
-                other, shortest = rows[earlier * stride :], np.int32(_FAR)
-                for place in range(size):
-                    shortest = min(shortest, np.int32(row[place] + other[place]))
-                summed += np.int64(other[size]) * shortest
-            total += np.float64(row[size]) * summed
+        for group in range(n_groups):  # each node of the child's subtree, with v
+            total += np.int64(fresh[group * stride + size]) * fresh[group * stride + size - 1]
+        if min(n_rows, n_groups) < _MANY_GROUPS:
+            total += _sum_few_pairs(rows, n_rows, fresh, n_groups, size)
+        else:
+            total += _sum_many_pairs(rows, n_rows, fresh, n_groups, size, len(known), walk, stop)
+        if stop[0]:
+            return 0.0, 0, TOO_COSTLY
         n_rows += n_groups
         child = tree.sibling[child]
     if (n_rows + 1) * stride > len(rows):
-        return 0.0, 0, -1
+        return 0.0, 0, NO_ROOM
     row, distances = rows[n_rows * stride :], walk.between[lanes[size - 1] * width :]
     for place in range(size):
         row[place] = distances[lanes[place]]
     row[size] = 1
     return total, n_rows + 1, budget
+
+
+@step
+def _sum_few_pairs(earlier: Array, n_earlier: int, fresh: Array, n_fresh: int, size: int) -> float:
+    """The distances between the nodes of two lists of rows, each through its best place."""
+    total = 0.0
+    for one in range(n_earlier):
+        row, summed = earlier[one * (size + 1) :], 0
+        for two in range(n_fresh):
+            other, shortest = fresh[two * (size + 1) :], np.int32(_FAR)
+            for place in range(size):
+                shortest = min(shortest, np.int32(row[place] + other[place]))
+            summed += np.int64(other[size]) * shortest
+        total += np.float64(row[size]) * summed
+    return total
+
+
+@step
+def _sum_many_pairs(
+    earlier: Array,
+    n_earlier: int,
+    fresh: Array,
+    n_fresh: int,
+    size: int,
+    n_known: int,
+    walk: Walk,
+    stop: Array,
+) -> float:
+    """The same sum with the earlier rows turned into columns, which go eight at a time."""
+    total, stride = 0.0, size + 1
+    shortest, counts = walk.tile[n_known], walk.tile[n_known + 1]
+    for first in range(0, n_earlier, _TILE):
+        height = min(_TILE, n_earlier - first)
+        for one in range(height):
+            row = earlier[(first + one) * stride :]
+            shortest[one], counts[one] = _FAR, row[size]
+            for at in range(n_known):
+                walk.tile[at, one] = row[walk.places[at]]
+        for two in range(n_fresh * (not stop[0])):
+            other, summed = fresh[two * stride :], 0
+            for at in range(n_known):
+                column, rest = walk.tile[at], other[walk.places[at]]
+                for one in range(height):
+                    shortest[one] = min(shortest[one], np.int32(column[one] + rest))
+            for one in range(height):
+                summed += np.int64(counts[one]) * shortest[one]
+                shortest[one] = _FAR
+            total += np.float64(other[size]) * summed
+    return total
 
 
 @step
