@@ -128,6 +128,25 @@ def test_tables_of_odd_cells(check, text, chosen):
 
 
 @thorough
+@given(tables(), st.sampled_from([{}, {"missing": "drop"}]))
+def test_large_files_are_split_as_small_ones_are(tmp_path_factory, text, chosen):
+    path = tmp_path_factory.getbasetemp() / "either.csv"
+    path.write_text(text, "utf-8")
+
+    def result():
+        try:
+            return tv.read(path, **chosen).to_csv()
+        except ValueError:
+            return None
+
+    expected = result()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("tsvista.io.delimited.SMALL_BYTES", 0)
+        patch.setattr("tsvista.io.regular_text.SMALL_BYTES", 0)
+        assert result() == expected
+
+
+@thorough
 @given(st.one_of([edited(sample, st.sampled_from(PIECES)) for sample in SAMPLES]), options)
 def test_edited_text(check, text, chosen):
     check(text.encode(), chosen)

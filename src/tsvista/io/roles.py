@@ -171,7 +171,7 @@ def _unnamed_role(table: Table, values: Array, role: str | None) -> str | None:
     """With no names at all, the first column is a channel unless it runs as a clock does."""
     if any(table.names):
         return role
-    steps = np.diff(values.astype(np.float64))
+    steps = np.diff(values[np.isfinite(values)].astype(np.float64))
     if len(steps) < 3 or not ((steps > 0).all() or (steps < 0).all()):
         return None
     is_even = np.mean(np.abs(steps / np.median(steps) - 1) < 0.25) > 2 / 3
@@ -209,7 +209,7 @@ def _is_key(name: str, numbers: Numbers) -> bool:
     values = numbers.values
     changes, distinct = np.count_nonzero(values[1:] != values[:-1]), len(np.unique(values))
     if words in ("signal", "sensor", "series", "activity"):
-        return changes < distinct <= len(values) // 5
+        return int(changes) < distinct <= len(values) // 5
     return distinct <= max(2, len(values) // 5)
 
 
