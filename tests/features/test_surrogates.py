@@ -64,6 +64,13 @@ def test_a_windows_test_is_that_of_the_window_alone(rng):
     assert last.tolist() == tv.feature_vector(y[20:], **options).tolist()
 
 
+def test_no_lag_recurs_before_all_have_been_used():
+    steps = np.arange(20.0)
+    made = surrogates.copies(np.array([steps, steps]), "shift", 20, 0)
+    lags = [(copy[1, 0] - copy[0, 0]) % 20 for copy in made]
+    assert (sorted(lags[:19]), lags[19]) == (list(range(1, 20)), 0)
+
+
 def test_shifts_need_two_channels():
     with pytest.raises(ValueError, match="two or more channels"):
         tv.surrogate_test([1, 3, 2], "shift")

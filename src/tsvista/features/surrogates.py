@@ -27,12 +27,21 @@ def copies(values: Floats, method: str, count: int, seed: int) -> Iterator[Float
     elif method == "shift":
         if n_channels < 2:
             raise ValueError("shifted surrogates test coupling, which needs two or more channels")
-        # Every channel turns, so that each has a seam in the copies and none is special.
-        for _ in range(count):
-            steps = (np.arange(length) + rng.integers(length, size=(n_channels, 1))) % length
-            yield np.take_along_axis(values, steps, axis=1)
+        yield from _shifted(values, count, rng)
     else:
         yield from _phase_randomised(values, count, rng)
+
+
+def _shifted(values: Floats, count: int, rng: np.random.Generator) -> Iterator[Floats]:
+    """Each channel turned round in time. No lag recurs, 0 included, before all have been used."""
+    n_channels, length = values.shape
+    lags = np.zeros((n_channels, min(count + 1, length)), np.int64)
+    for row in lags[1:]:
+        row[1:] = 1 + rng.choice(length - 1, len(row) - 1, replace=False)
+    for copy in range(1, count + 1):
+        # The first channel turns too, so that each has a seam in the copies and none is special.
+        turns = lags[:, copy % length, np.newaxis] + rng.integers(length)
+        yield np.take_along_axis(values, (np.arange(length) + turns) % length, axis=1)
 
 
 def _phase_randomised(values: Floats, count: int, rng: np.random.Generator) -> Iterator[Floats]:

@@ -19,7 +19,8 @@ from typing import Any, NamedTuple, TypeVar
 from tsvista._base.work import Workers, result_of
 from tsvista.io.options import ReadOptions
 from tsvista.io.reading import Case
-from tsvista.jobs.inputs import HELD, Input, code_version
+from tsvista.jobs.held_files import HELD, Reading
+from tsvista.jobs.inputs import Input, check_unchanged, code_version
 from tsvista.jobs.store import Outcome, Store
 
 Result = TypeVar("Result")
@@ -180,7 +181,7 @@ def _result_or_death(future: Future[Result]) -> Result | str:
 
 def _glimpse(file: Input, reading: ReadOptions, clean: bool, version: str) -> Glimpse | Failure:
     def look() -> Glimpse:
-        cases = HELD.cases(file, reading, clean=clean, shared=True)
+        cases = HELD.shared(Reading(file, reading, clean))
         return Glimpse(cases[0].data.channels, cases[0].summary, len(cases), cases[0].data.length)
 
     return _attempt(look, file, version)
@@ -190,11 +191,12 @@ def _start_files(work: Work, files: list[Input]) -> list[Outcome | Failure | lis
     """Start as many of the files as there is time for, and stop after one that is split."""
 
     def start(file: Input) -> Outcome | list[Any]:
-        cases = HELD.cases(file, work.reading, clean=work.clean, shared=False)
+        reading = Reading(file, work.reading, work.clean)
+        cases = HELD.own(reading)
         parts = work.parts(cases)
         if len(parts) == 1:
             return work.do(cases, parts[0])
-        HELD.keep(file, work.reading, cases, clean=work.clean)
+        HELD.shared(reading, cases)
         return list(parts)
 
     results: list[Outcome | Failure | list[Any]] = []
@@ -210,7 +212,7 @@ def _do_part(work: Work, task: tuple[Input, int, int, Any]) -> Outcome | Failure
     file, _, _, part = task
 
     def do() -> Outcome:
-        return work.do(HELD.cases(file, work.reading, clean=work.clean, shared=True), part)
+        return work.do(HELD.shared(Reading(file, work.reading, work.clean)), part)
 
     return _attempt(do, file, work.version)
 
@@ -219,7 +221,9 @@ def _attempt(action: Callable[[], Result], file: Input, version: str) -> Result 
     if version != code_version():
         raise ImportError(f"a worker has tsvista {code_version()}, but the job needs {version}")
     try:
-        return action()
+        result = action()
+        check_unchanged(file)
+        return result
     except CancelledError:
         raise
     except OSError as error:

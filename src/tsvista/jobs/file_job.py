@@ -12,7 +12,8 @@ from tsvista.io.options import ReadOptions
 from tsvista.io.sources import Source
 from tsvista.jobs import engine
 from tsvista.jobs.engine import Failure, Glimpse, Report, Work
-from tsvista.jobs.inputs import HELD, Input, stamped
+from tsvista.jobs.held_files import HELD
+from tsvista.jobs.inputs import Input, stamped
 from tsvista.jobs.store import Outcome, Store, store_for
 
 

@@ -45,10 +45,11 @@ def _of_pairs(visibility: Visibility, options: FeatureOptions, rows: Rows, pairs
     edges = visibility.cross_edges(scaled(rows.values, options.scale, rows.origins), pairs)
     cross = Part(edges, np.arange(len(pairs)))
     inter = link([cross], length, 2)
+    columns, inter_degrees = _of_graphs(inter, options.rng), _degrees_by_layer(inter)
     both = link([Part(own, pairs[:, 0]), Part(own, pairs[:, 1], length), cross], length, 2)
-    del own, edges, cross  # the measures need their memory on long series
-    columns = [*_of_graphs(inter, options.rng), *_of_graphs(both, options.rng)]
-    inter_degrees, all_degrees = _degrees_by_layer(inter), _degrees_by_layer(both)
+    del own, edges, cross, inter  # the measures need their memory on long series
+    columns += _of_graphs(both, options.rng)
+    all_degrees = _degrees_by_layer(both)
     intra_degrees = all_degrees - inter_degrees
     columns += list((inter_degrees / intra_degrees).mean(axis=2).T)
     columns += map(degree_divergences, (intra_degrees, inter_degrees, all_degrees))
