@@ -19,7 +19,7 @@ def save(name, size, *drawings, **options):
     for ax, draw in zip(grid[0], drawings, strict=True):
         draw(ax=ax)
     figure.savefig(png := io.BytesIO(), format="png", dpi=130)
-    picture = Image.open(png).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
+    picture = Image.open(png).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE)
     picture.save(FOLDER / f"{name}.png", optimize=True)
 
 
