@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Ints, frozen
+from tsvista._base.arrays import Ints
 from tsvista._base.work import run_stoppable
 
 MAX_EDGES = 500_000_000
@@ -51,7 +51,8 @@ def grown_edges(
         count = int(done[1])
         if count <= pause:
             edges.resize((count, columns), refcheck=False)
-            return frozen(edges)
+            edges.setflags(write=False)
+            return edges
         if count > room:
             check_edge_count(count, reason)
             if count > _WORTH_FORESEEING and fewest is not None:

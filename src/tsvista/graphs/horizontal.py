@@ -27,7 +27,9 @@ def horizontal_edges(rows: Floats) -> EdgeLists:
     else:
         for row, y in enumerate(frozen(rows)):
             starts[row + 1] = add_edges_in_lanes(y, stack, edges, starts[row])
-    return EdgeLists(frozen(edges[: starts[-1]]), frozen(starts))
+    edges.setflags(write=False)
+    starts.setflags(write=False)
+    return EdgeLists(edges[: starts.item(-1)], starts)
 
 
 def cross_horizontal_edges(rows: Scaled, pairs: Ints) -> EdgeLists:

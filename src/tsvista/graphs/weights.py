@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Floats, Ints, frozen
+from tsvista._base.arrays import Floats, Ints
 from tsvista._base.checks import check_choice
 from tsvista._base.compile import kernel, step
 from tsvista.graphs.options import DIRECTIONS, WEIGHTS, Direction, Weight
@@ -75,7 +75,9 @@ def weighed(
     if count < len(found):
         edges.resize((count, 2), refcheck=False)
         weights.resize(count, refcheck=False)
-    return frozen(edges), frozen(weights) if weighted else None
+    edges.setflags(write=False)
+    weights.setflags(write=False)
+    return edges, weights if weighted else None
 
 
 @kernel
