@@ -190,6 +190,17 @@ def test_a_window_takes_the_label_of_its_steps_unless_that_changes(rng):
     assert [entry.skipped for entry in entries] == [None, None, "its label changes", None]
 
 
+@pytest.mark.parametrize("columns", [["date", "x", "doing"], ["x", "doing"]])
+def test_a_column_labels_the_windows_of_a_long_file(columns, tsvista, long):
+    long["doing"] = np.repeat(["sit", "run", "sit"], [30, 30, 40])
+    long[columns].to_csv("long.csv", index=False)
+    assert (
+        tsvista("images", "long.csv", "-o", "out", "--window", 20, "--label", "doing").status == 0
+    )
+    assert manifest().label.fillna("").tolist() == ["sit", "", "run", "sit", "sit"]
+    assert manifest().skipped[1] == "its label changes"
+
+
 def test_labels_stay_apart_and_inside_the_folder(tsvista, here, tmp_path, rng):
     labels = ["../up", "..", ".", str(tmp_path / "abs"), "a/b", "a\\b", "a_b", "A_B", "C:", "nul"]
     labels += ["manifest.csv", "-1", "+1", "=1+1", "é" * 300, "é" * 301, "a\nb", "歩く", " "]

@@ -49,6 +49,8 @@ class ReadOptions:
     missing: Literal["error", "drop", "interpolate", "keep"] = "error"
     """What to do with gaps. "keep" leaves them as NaN."""
     transform: Literal["diff", "log_return"] | None = None
+    step_labels: bool = False
+    """Let a label change within a case. The case's label is then an array, one for each step."""
 
     def __post_init__(self) -> None:
         for name in _LISTS:

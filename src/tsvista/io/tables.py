@@ -227,6 +227,11 @@ class _Steps:
 
         origins = tuple(origin for origin in self.origins for _ in range(width))
         series = Series(frozen(values), tuple(self.names), origins, index)
+        if self.options.step_labels and self.labels is not None:
+            labels = np.array(self.labels.names, dtype=object)[self.labels.codes[chosen]]
+            if table.filled is not None and len(labels) < series.length:
+                labels = labels[np.searchsorted(table.filled, np.arange(series.length))]
+            return Recording(key, labels, series, place)
         return Recording(key, self._label(key, rows), series, place)
 
     def _grid(self, rows: Ints) -> Ints:

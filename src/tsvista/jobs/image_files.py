@@ -70,7 +70,8 @@ def write_images(
     format = format or formats[0]
     check_choice(f"the format of {target}", format, formats)
     asked: Any = ReadOptions(**(read or {}))
-    reading = asked if window is None else replace(asked, missing="keep", transform=None)
+    by_window: dict[str, Any] = {"missing": "keep", "transform": None, "step_labels": True}
+    reading = asked if window is None else replace(asked, **by_window)
     folder.check_output(target)
     sources = _sources(paths, target)
     with file_job(sources, target, "", n_jobs, client) as job:
