@@ -24,7 +24,7 @@ class Oriented(NamedTuple):
 
 def batch_of_one(graph: Graph) -> EdgeLists:
     """A graph's edges in the form that the kernels for many graphs take."""
-    return EdgeLists(frozen(graph.edges, np.int32), frozen([0, graph.n_edges], np.int64))
+    return EdgeLists(graph.edges, frozen([0, graph.n_edges], np.int64))
 
 
 def degrees_of(lists: EdgeLists, n_nodes: int) -> Array:
@@ -51,17 +51,16 @@ def standing(degrees: Array, node: int) -> int:
 
 @step
 def add_degrees(edges: Ints, degree: Array) -> None:
-    """Count both halves of the list at once: runs of edges at one node would wait on each other."""
-    half = len(edges) // 2
-    later = edges[half:]
-    for edge in range(half):
-        degree[as_index(edges[edge, 0])] += 1
-        degree[as_index(later[edge, 0])] += 1
-        degree[as_index(edges[edge, 1])] += 1
-        degree[as_index(later[edge, 1])] += 1
-    if len(later) > half:
-        degree[later[half, 0]] += 1
-        degree[later[half, 1]] += 1
+    """Count four stretches at once, since a run of edges at one node would wait on each other."""
+    quarter = len(edges) // 4
+    for edge in range(quarter):
+        for stretch in range(4):
+            at = as_index(stretch * quarter + edge)
+            degree[as_index(edges[at, 0])] += 1
+            degree[as_index(edges[at, 1])] += 1
+    for edge in range(4 * quarter, len(edges)):
+        degree[edges[edge, 0]] += 1
+        degree[edges[edge, 1]] += 1
 
 
 @kernel
