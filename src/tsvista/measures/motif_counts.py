@@ -131,7 +131,7 @@ def _cliques_from(u: int, start: Array, targets: Array, places: Array, bits: Arr
             j = signed(places[targets[vw]]) - 1
             if j >= 0:
                 for word in range(words):
-                    cliques += _count_bits(bits[i, word] & bits[j, word])
+                    cliques += _count_bits(bits[i, word] & bits[j, word])  # type: ignore[call-arg]
     for v in higher:
         places[v] = 0
     return cliques

@@ -55,7 +55,7 @@ def _degrees(results: Results) -> Iterator[Claim]:
     power = np.array([line(np.log(tail.index), tail).r2 for tail in tails])
     yield Claim(
         "Degree tails are exponential, not power laws",
-        ((exponential >= STRAIGHT) & (exponential > power)).all(),
+        bool(((exponential >= STRAIGHT) & (exponential > power)).all()),
         f"R² at least {exponential.min():.3f}, against at most {power.max():.3f} for a power law",
     )
     means = by_exponent(results.topology)
