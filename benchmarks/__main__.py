@@ -37,4 +37,5 @@ def main(words):
                 print(f"| {row.job} | {row.rival_name} | {times} |", flush=True)
 
 
-main(sys.argv[1:])
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -10,13 +10,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pycatch22
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import RidgeClassifierCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 
 import tsvista as tv
+from benchmarks.rivals import catch22
 
 
 def problems(folder):
@@ -36,15 +36,6 @@ def problems(folder):
 def split(path):
     cases, labels = tv.read_collection(path)
     return [frame.to_numpy().T for frame in cases.values()], labels
-
-
-def catch22(cases, with_mean_and_spread):
-    def of(channel):
-        return pycatch22.catch22_all(channel.tolist(), catch24=with_mean_and_spread)["values"]
-
-    return np.nan_to_num(
-        [np.concatenate([of(row) for row in np.atleast_2d(case)]) for case in cases]
-    )
 
 
 def padded(cases, length):

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 SECONDS_PER_SIDE = 0.5
 MOST_ROUNDS = 2000
@@ -18,6 +19,7 @@ class Row:
     rival: Callable[[], object]
 
 
+@lru_cache(maxsize=2)  # a rival that serves several rows in turn is timed once
 def best_seconds(function):
     """The best of the calls that fit in the time allowed, after a warm-up unless one is long."""
     first = _seconds(function)

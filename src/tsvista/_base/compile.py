@@ -6,16 +6,35 @@ digest of the files whose kernels its module imports, so import kernels by name
 """
 
 import hashlib
+import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
 from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _imported_digests: dict[str, str] = {}
+
+
+class _CompileNotice(event.Listener):
+    """Logs, once, why a first run is slow."""
+
+    is_given = False
+
+    def on_start(self, event: Any) -> None:
+        if not self.is_given and event.data["dispatcher"].py_func.__module__.startswith("tsvista."):
+            self.is_given = True
+            logging.getLogger("tsvista").info("compiling; later runs start faster")
+
+    def on_end(self, event: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())
 
 
 def kernel(function: Function) -> Function:

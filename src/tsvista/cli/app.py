@@ -1,6 +1,7 @@
 """The entry point: finds the subcommands, and turns errors and warnings into single lines."""
 
 import importlib
+import logging
 import os
 import pkgutil
 import sys
@@ -55,6 +56,9 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    notices = logging.getLogger("tsvista")
+    notices.addHandler(logging.StreamHandler())
+    notices.setLevel(logging.INFO)
     status = run(sys.argv[1:])
     if status == 130:  # after Ctrl-C, do not wait for a thread that is still compiling
         sys.stderr.flush()
