@@ -69,8 +69,7 @@ def test_the_graph_does_not_depend_on_unit_origin_or_type(change, penetrable, rn
     assert edge_set(found) == edge_set(tv.nvg(y, penetrable=penetrable))
 
 
-# Min-max scaling in floating point keeps too few of the 15 digits of far cents.
-@pytest.mark.parametrize("change", [name for name in CHANGES if name != "far cents"])
+@pytest.mark.parametrize("change", CHANGES)
 def test_cross_edges_do_not_depend_on_unit_origin_or_type(change, rng):
     a, b = rng.integers(0, 11, (2, 300))
     found = tv.mnvg([CHANGES[change](a), b]).inter(0, 1)

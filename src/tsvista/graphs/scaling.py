@@ -9,6 +9,7 @@ import numpy as np
 from tsvista._base.arrays import Floats, Ints, frozen
 from tsvista._base.checks import check_choice
 from tsvista._base.compile import kernel
+from tsvista.graphs.whole_numbers import make_whole
 
 Scale: TypeAlias = Literal["minmax", "rank"] | None
 SCALES = ("minmax", "rank", None)
@@ -57,7 +58,10 @@ def warn_of_constant(places: list[str]) -> None:
 @kernel
 def _min_max(rows: Floats, values: Floats, errors: Floats) -> None:
     for row in range(len(rows)):
-        x, out = rows[row], values[row]
+        x = out = values[row]
+        if not make_whole(rows[row], x):  # decimals far from zero would lose their last digits
+            for t in range(len(x)):
+                x[t] = rows[row, t]
         low, high, whole = x[0], x[0], True
         for t in range(len(x)):
             low, high = min(low, x[t]), max(high, x[t])
