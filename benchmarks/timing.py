@@ -23,7 +23,7 @@ class Row:
 def best_seconds(function):
     """The best of the calls that fit in the time allowed, after a warm-up unless one is long."""
     first = _seconds(function)
-    if first > 10 * SECONDS_PER_SIDE:
+    if first > 20 * SECONDS_PER_SIDE:
         return first
     times = [_seconds(function)]
     while sum(times) < SECONDS_PER_SIDE and len(times) < MOST_ROUNDS:

@@ -22,6 +22,7 @@ from .io.reading import read as read
 from .io.reading import read_collection as read_collection
 from .jobs.feature_files import write_features as write_features
 from .jobs.image_files import write_images as write_images
+from .learn.clustering import Clustering as Clustering
 from .learn.clustering import cluster as cluster
 from .learn.gramian import GramianAngularField as GramianAngularField
 from .learn.markov import MarkovTransitionField as MarkovTransitionField

@@ -46,6 +46,15 @@ def test_measures_give_exactly_the_values_of_the_table(kind, rng):
     assert tv.feature_vector(x, kind, rng=5).tolist() == expected
 
 
+def test_sampled_path_lengths_come_with_their_errors_and_change_nothing_else(rng):
+    x = rng.normal(size=(2, 800))
+    exact, sampled = tv.feature_vector(x), tv.feature_vector(x, path_sources=50)
+    estimate = tv.measures.estimate_path_length(tv.mhvg(x).inter(0, 1), 50)
+    assert tuple(sampled.filter(like="inter_path_length")) == estimate
+    for name, value in exact.items():
+        assert abs(sampled[name] - value) <= 4 * sampled.get(f"{name}_error", 0)
+
+
 def test_the_command_gives_the_authors_values(data, tsvista):
     theirs = pd.read_csv(data / "mhvg2mts/features.csv").query("instance == 1")
     result = tsvista("features", *(data / f"mhvg2mts/sim_{name}.csv" for name in theirs.process))

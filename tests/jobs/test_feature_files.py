@@ -219,6 +219,15 @@ def test_a_file_that_changes_during_the_job_is_a_failure(folder, tmp_path, monke
     assert report == (11, 12, [(str(folder / "x/r04.csv"), "it changed while the job ran")])
 
 
+def test_files_whose_one_column_is_named_for_the_file_share_their_columns(tmp_path, rng, tsvista):
+    for ticker in ("AAA", "BBB"):
+        pd.DataFrame({ticker: rng.normal(size=30)}).to_csv(tmp_path / f"{ticker}.csv")
+    written = table(tsvista("features", tmp_path).out).set_index("case")
+    assert written.to_dict() == tv.feature_table(tv.read_collection(tmp_path)[0]).to_dict()
+    assert written.columns[0] == "ch0__mean_degree"
+    assert "AAA__mean_degree" in tsvista("features", tmp_path / "AAA.csv").out
+
+
 def test_windows_and_pairs_through_the_command(tmp_path, rng, tsvista):
     path = save(tmp_path / "wide.csv", rng.normal(size=(4, 30)))
     options = [

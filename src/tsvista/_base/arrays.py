@@ -15,6 +15,6 @@ def frozen(values: Any, dtype: DTypeLike | None = None) -> Array:
 
     Numba compiles a kernel again for each layout and writability, so kernels get only these.
     """
-    view = np.ascontiguousarray(values, dtype=dtype).view()
-    view.flags.writeable = False
+    view = np.ascontiguousarray(values, dtype).view()
+    view.setflags(write=False)
     return view

@@ -12,6 +12,8 @@ from tsvista._base.frames import is_frame
 from tsvista._base.numbers import as_array, is_plain, to_floats
 from tsvista._base.series import Series, as_series, default_names, listed
 
+UNNAMED = tuple(default_names(1))
+
 
 @dataclass(frozen=True, eq=False)
 class Collection:
@@ -47,10 +49,11 @@ def as_collection(
             shape = (len(cases), len(first.channels), first.length)
             return Collection(names, first.channels, frozen(values.reshape(shape)))
     series = [first, *map(checked, range(1, len(cases)))]
-    if len({each.channels for each in series}) > 1 and all(np.ndim(case) == 1 for case in cases):
-        # Each lone column is named for its case, such as a ticker, and not for what it measures.
-        series = [replace(each, channels=tuple(default_names(1))) for each in series]
-    channels = series[0].channels
+    channels = first.channels
+    if any(each.channels != channels for each in series):
+        if all(np.ndim(case) == 1 for case in cases):  # columns, each named for its case
+            series = [replace(each, channels=UNNAMED) for each in series]
+        channels = UNNAMED if is_named_for_case(channels, names[0]) else series[0].channels
     return Collection(
         names,
         channels,
@@ -58,10 +61,17 @@ def as_collection(
     )
 
 
+def is_named_for_case(channels: tuple[str, ...], case: Any) -> bool:
+    """Whether a lone channel has its case's name, as a ticker does, and not that of a quantity."""
+    return channels == (str(case).rpartition("/")[2],)
+
+
 def matched(series: Series, channels: tuple[str, ...], case: Any) -> Series:
     """The series with its channels in the given order, which must name them all."""
     if series.channels == channels:
         return series
+    if channels == UNNAMED and is_named_for_case(series.channels, case):
+        return replace(series, channels=UNNAMED)
     if set(series.channels) != set(channels):
         lacks = [name for name in channels if name not in series.channels]
         adds = [name for name in series.channels if name not in channels]

@@ -104,7 +104,7 @@ def run_stoppable(long_kernel: Callable[..., Result], *arguments: Any, brief: bo
     if brief:
         return long_kernel(*arguments, np.zeros(1, np.bool_))
     with _stoppable_pool(1) as pool:
-        return result_of(pool.submit(run_stoppable, long_kernel, *arguments, brief=False))
+        return result_of(pool.submit(lambda: run_stoppable(long_kernel, *arguments, brief=False)))
 
 
 @contextmanager

@@ -30,6 +30,9 @@ class FeatureChoices:
     no_amplitude: Annotated[
         bool, _option("Leave level and amplitude out of the profile.", "--no-amplitude")
     ] = False
+    path_sources: Annotated[
+        int | None, _option("Estimate path lengths from so many nodes, with errors.", metavar="N")
+    ] = None
     seed: Annotated[int, _option("The seed of everything random.")] = 0
 
     def for_features(self) -> dict[str, Any]:
@@ -47,5 +50,6 @@ class FeatureChoices:
             "pairs": pairs,
             "pool": self.pool,
             "amplitude": not self.no_amplitude,
+            "path_sources": self.path_sources,
             "rng": self.seed,
         }

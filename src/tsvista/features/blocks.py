@@ -92,7 +92,7 @@ def _noting_constant(
     blocks: Iterable[Block], plan: Plan, found: list[tuple[int, str]]
 ) -> Iterator[Block]:
     for block in blocks:
-        constant = np.argwhere((block.values == block.values[:, :, :1]).all(axis=2))
+        constant = zip(*(block.values == block.values[:, :, :1]).all(axis=2).nonzero(), strict=True)
         found += [(block.places[case], plan.channels[channel]) for case, channel in constant]
         yield block
 
@@ -159,10 +159,9 @@ def _pieces(block: Block, plan: Plan) -> Iterator[Callable[[], Floats]]:
     pairs = row_numbers[:, plan.pairs].reshape(-1, 2)
     for at in range(0, len(pairs), size):
         assert plan.feature_set.of_pairs is not None
-        used, renumbered = np.unique(pairs[at : at + size], return_inverse=True)
-        yield partial(
-            plan.feature_set.of_pairs, _rows(values, relative, used), renumbered.reshape(-1, 2)
-        )
+        used = np.bincount(pairs[at : at + size].ravel()).nonzero()[0]
+        renumbered = used.searchsorted(pairs[at : at + size])
+        yield partial(plan.feature_set.of_pairs, _rows(values, relative, used), renumbered)
     own = row_numbers[:, plan.measured or slice(None)].ravel()
     for at in range(0, len(own), 2 * size):
         yield partial(plan.feature_set.of_channels, _rows(values, origins, own[at : at + 2 * size]))

@@ -18,6 +18,7 @@ class FeatureOptions:
     pairs: Literal["all", "ring", "none"] | Sequence[tuple[str | int, str | int]] | None = None
     pool: bool = False
     amplitude: bool = True
+    path_sources: int | None = None
     surrogates: Literal["shuffle", "phase", "shift"] | None = None
     n_surrogates: int = 199
     rng: Any = 0

@@ -3,9 +3,10 @@
 import warnings
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
+import pandas as pd
 
 from tsvista._base import cleaning
 from tsvista._base.arrays import Floats, Ints
@@ -18,6 +19,7 @@ from tsvista.graphs.scaling import SCALES
 
 MAX_PAIRS = 1_000_000
 MAX_CELLS = 2**31
+_MOST_CHANNELS_REMEMBERED = 32
 _MANY_PAIRS = 100
 _MANY_PAIR_STEPS = 10_000_000
 
@@ -35,12 +37,27 @@ def resolved(options: FeatureOptions) -> FeatureOptions:
         raise ValueError(f"the feature set {options.feature_set!r} has no choice of scale")
     if not options.amplitude and options.feature_set != "profile":
         raise ValueError("only the feature set 'profile' sees amplitude, or can leave it out")
+    if options.path_sources is not None:
+        check_count("path_sources", options.path_sources, 2)
+        if options.feature_set not in ("mhvg", "mnvg"):
+            raise ValueError("path_sources is for the feature sets 'mhvg' and 'mnvg'")
     return checked
 
 
 def min_length(options: FeatureOptions) -> int:
     """The fewest time steps that a cleaned series may have."""
     return sets.load(options).min_length
+
+
+def plan_for(options: FeatureOptions, channels: tuple[str, ...]) -> "Plan":
+    """A plan, perhaps that of an earlier call: on a short series, names cost more than numbers."""
+    is_plain = isinstance(options.pairs, str | None) and len(channels) <= _MOST_CHANNELS_REMEMBERED
+    return (_remembered if is_plain else Plan)(options, channels)
+
+
+@lru_cache(maxsize=16)
+def _remembered(options: FeatureOptions, channels: tuple[str, ...]) -> "Plan":
+    return Plan(options, channels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,12 +113,12 @@ class Plan:
         return names
 
     @cached_property
-    def columns(self) -> list[str]:
+    def columns(self) -> pd.Index:
         """The features, each followed by its test where there are surrogates."""
         if self.options.surrogates is None:
-            return self.features
+            return pd.Index(self.features)
         suffixes = ["", *(f"__{name}" for name in surrogates.STATISTICS)]
-        return [name + suffix for name in self.features for suffix in suffixes]
+        return pd.Index([name + suffix for name in self.features for suffix in suffixes])
 
     def assemble(self, of_channels: Floats, of_pairs: Floats) -> Floats:
         """Rows of features, from (cases, channels, columns) and (cases, pairs, columns)."""

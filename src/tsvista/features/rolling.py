@@ -15,7 +15,7 @@ from tsvista._base.series import Series, cleaned, with_gaps
 from tsvista._base.windows import window_starts
 from tsvista.features.blocks import Running, array_blocks, fill, series_blocks
 from tsvista.features.options import FeatureOptions
-from tsvista.features.plan import Plan, min_length, resolved
+from tsvista.features.plan import Plan, min_length, plan_for, resolved
 from tsvista.graphs.scaling import warn_of_constant
 
 
@@ -42,7 +42,7 @@ def rolling_features(
     """
     chosen = resolved(FeatureOptions(feature_set, **options))
     checked = with_gaps(series, time_axis=time_axis)
-    starts, plan = checked_starts(checked, window, step, chosen), Plan(chosen, checked.channels)
+    starts, plan = checked_starts(checked, window, step, chosen), plan_for(chosen, checked.channels)
     plan.announce(len(starts), len(starts) * window)
     with progress_bar("Windows", len(starts), progress) as advance:
         rows, constant = window_rows(
@@ -51,7 +51,7 @@ def rolling_features(
     warn_of_constant([f"channel {name!r} in some windows" for name in constant])
     warn_of_empty(int(np.isnan(rows[:, 0]).sum()))
     return pd.DataFrame(
-        rows, index=window_ends(checked, window, starts), columns=plan.columns, copy=False
+        rows, index=window_ends(checked, window, starts), columns=plan.columns.view(), copy=False
     )
 
 

@@ -11,7 +11,7 @@ from tsvista._base.progress import progress_bar
 from tsvista._base.series import as_series
 from tsvista.features.blocks import Running, array_blocks, fill, series_blocks
 from tsvista.features.options import FeatureOptions
-from tsvista.features.plan import Plan, min_length, resolved
+from tsvista.features.plan import Plan, min_length, plan_for, resolved
 from tsvista.graphs.scaling import warn_of_constant
 
 
@@ -40,6 +40,7 @@ def feature_vector(
     pairs : "all", "ring" (each channel with the next), "none", or a list of (a, b)
     pool : give each pair feature's mean over the pairs, instead of columns for each pair
     amplitude : False leaves level and amplitude out of the profile
+    path_sources : estimate path lengths from so many nodes, and add their standard errors
     surrogates : "shuffle", "phase" or "shift" adds a test of each feature; see `surrogate_test`
     n_surrogates : the number of copies, 199 by default
     rng : the seed of Louvain and the surrogates, 0 by default
@@ -57,9 +58,9 @@ def feature_vector(
         transform=chosen.transform,
         min_length=min_length(chosen),
     )
-    plan = Plan(chosen, checked.channels)
+    plan = plan_for(chosen, checked.channels)
     rows = _rows(Collection([None], checked.channels, [checked]), plan, n_jobs, progress, client)
-    return pd.Series(rows[0], index=plan.columns, copy=False)
+    return pd.Series(rows[0], index=plan.columns.view(), copy=False)
 
 
 def feature_table(
@@ -89,14 +90,17 @@ def feature_table(
         transform=chosen.transform,
         min_length=min_length(chosen),
     )
-    plan = Plan(chosen, checked.channels)
+    plan = plan_for(chosen, checked.channels)
     rows = _rows(checked, plan, n_jobs, progress, client)
-    return pd.DataFrame(rows, index=pd.Index(checked.names), columns=plan.columns, copy=False)
+    return pd.DataFrame(
+        rows, index=pd.Index(checked.names), columns=plan.columns.view(), copy=False
+    )
 
 
 def _rows(
-    collection: Collection, plan: Plan, n_jobs: int | None, progress: bool, client: Any = None
+    collection: Collection, plan: Plan, n_jobs: int | None, progress: bool, client: Any
 ) -> Floats:
+    """The plan's columns for each case of a checked collection."""
     cases = collection.cases
     if isinstance(cases, np.ndarray):
         n_steps, blocks = len(cases) * cases.shape[2], array_blocks(cases, plan)

@@ -99,6 +99,12 @@ class Graph(Exports):
 
     def neighbours(self, *, by_time: bool = False) -> Neighbours:
         """Neighbour lists for kernels, as a batch of one. `by_time` interleaves the layers."""
-        whole = Part(EdgeLists(self.edges, np.array([0, self.n_edges])), np.array([0]))
         n_layers = self.n_layers if by_time else 1
-        return link([whole], self.n_nodes // n_layers, n_layers)
+        if n_layers not in self._linked:
+            whole = Part(EdgeLists(self.edges, np.array([0, self.n_edges])), np.array([0]))
+            self._linked[n_layers] = link([whole], self.n_nodes // n_layers, n_layers)
+        return self._linked[n_layers]
+
+    @cached_property
+    def _linked(self) -> dict[int, Neighbours]:
+        return {}

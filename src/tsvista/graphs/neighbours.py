@@ -50,24 +50,24 @@ def link(parts: Sequence[Part], n_steps: int, n_layers: int = 1) -> Neighbours:
     so that nodes close in time are close in memory.
     """
     n_nodes = n_steps * n_layers
-    numbers = frozen(np.arange(n_nodes, dtype=np.uint32).reshape(n_steps, n_layers).T.ravel())
+    if n_nodes > MAX_LINKED_EDGES:
+        raise ValueError(f"{n_nodes:,} nodes exceed the limit of {MAX_LINKED_EDGES:,}")
+    numbers = np.arange(n_nodes, dtype=np.uint32).reshape(n_steps, n_layers).T.ravel()
     jobs = [
         (
-            frozen(lists.edges, np.int32),
-            frozen(lists.starts, np.int64),
+            frozen(edges, np.int32),
+            frozen(starts, np.int64),
             frozen(chosen, np.int64),
             numbers[shift:],
         )
-        for lists, chosen, shift in parts
+        for (edges, starts), chosen, shift in parts
     ]
-    n_edges = sum(int((starts[chosen + 1] - starts[chosen]).sum()) for _, starts, chosen, _ in jobs)
-    if n_edges > MAX_LINKED_EDGES or n_nodes > MAX_LINKED_EDGES:
-        raise ValueError(f"{n_edges:,} edges exceed the limit of {MAX_LINKED_EDGES:,}")
     cursors = np.zeros((len(parts[0].chosen), n_nodes + 1), np.uint32)
-    targets = np.empty(2 * n_edges, np.uint32)
-    for job in jobs:
-        _place_edges(*job, cursors, targets, False)
-    np.cumsum(cursors.ravel(), dtype=np.uint32, out=cursors.ravel())
+    n_edges = sum(_place_edges(*job, cursors, numbers, False) for job in jobs)
+    if n_edges > MAX_LINKED_EDGES:
+        raise ValueError(f"{n_edges:,} edges exceed the limit of {MAX_LINKED_EDGES:,}")
+    targets, flat = np.empty(2 * n_edges, np.uint32), cursors.ravel()
+    np.add.accumulate(flat, dtype=np.uint32, out=flat)
     for job in jobs:
         _place_edges(*job, cursors, targets, True)
     return Neighbours(frozen(cursors), frozen(targets))
@@ -82,9 +82,11 @@ def _place_edges(
     cursors: Array,
     targets: Array,
     counted: bool,
-) -> None:
+) -> int:
     """Count degrees or, once the counts are summed to the lists' ends, fill each list backwards."""
+    n_edges = 0
     for graph in range(len(chosen)):
+        n_edges += starts[chosen[graph] + 1] - starts[chosen[graph]]
         cursor = cursors[graph]
         for edge in range(starts[chosen[graph]], starts[chosen[graph] + 1]):
             u, v = numbers[np.uint32(edges[edge, 0])], numbers[np.uint32(edges[edge, 1])]
@@ -96,3 +98,4 @@ def _place_edges(
             else:
                 cursor[u] += 1
                 cursor[v] += 1
+    return n_edges

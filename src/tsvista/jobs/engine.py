@@ -69,6 +69,7 @@ class Report(NamedTuple):
 class Glimpse(NamedTuple):
     """What the first readable file says about the job."""
 
+    case: str
     channels: tuple[str, ...]
     summary: str
     n_cases: int
@@ -182,7 +183,10 @@ def _result_or_death(future: Future[Result]) -> Result | str:
 def _glimpse(file: Input, reading: ReadOptions, clean: bool, version: str) -> Glimpse | Failure:
     def look() -> Glimpse:
         cases = HELD.shared(Reading(file, reading, clean))
-        return Glimpse(cases[0].data.channels, cases[0].summary, len(cases), cases[0].data.length)
+        first = cases[0]
+        return Glimpse(
+            first.name, first.data.channels, first.summary, len(cases), first.data.length
+        )
 
     return _attempt(look, file, version)
 

@@ -52,8 +52,8 @@ def write_features(
     >>> tv.write_features(folder / "a.csv", folder / "features.parquet")
     Report(n_rows=1, n_files=1, failures=[])
     """
-    cleaning = {name: options[name] for name in ("missing", "transform") if name in options}
-    reading = ReadOptions(**{**(read or {}), **cleaning})
+    cleaning: dict[str, Any] = {k: v for k, v in options.items() if k in ("missing", "transform")}
+    reading = ReadOptions(**dict(read or {}) | cleaning)
     cleaning = {"missing": reading.missing, "transform": reading.transform}
     chosen = resolved(FeatureOptions(feature_set, **options | cleaning))
     if check_count("step", step) > 1 and window is None:
@@ -85,7 +85,8 @@ def write_features(
 
 
 def _frames(job: FileJob, work: FeatureWork) -> Iterator[pd.DataFrame]:
-    has_labels, time_types, constant = False, set(), {}
+    has_labels, time_types = False, set()
+    constant: dict[str, None] = {}
     for facts in job.facts():
         has_labels |= any(label is not None for label in facts["labels"])
         time_types.add(facts.get("time_type"))

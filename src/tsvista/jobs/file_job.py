@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from tsvista._base.collection import UNNAMED, is_named_for_case
 from tsvista._base.progress import progress_bar
 from tsvista._base.work import Workers, workers
 from tsvista.io.options import ReadOptions
@@ -34,6 +35,11 @@ class FileJob:
         if isinstance(seen, Glimpse):
             more = len(self.files) - 1
             tell(seen.summary + (f"; and {more:,} more file(s)" if more else ""))
+            names_differ = not all(
+                is_named_for_case(seen.channels, it.source.name) for it in self.files
+            )
+            if is_named_for_case(seen.channels, seen.case) and names_differ:
+                return seen._replace(channels=UNNAMED)
             return seen
         self.failures = seen
         return None

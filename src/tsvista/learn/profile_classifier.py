@@ -102,7 +102,7 @@ class ProfileClassifier(ClassifierMixin, BaseEstimator):
         for group, columns in groups.items():
             shuffled, margins = table.copy(), []
             for order in orders:
-                shuffled[:, columns] = table[np.ix_(order, columns)]
+                shuffled[:, columns] = table[:, columns][order]
                 margins.append(self._margin(shuffled, truth))
             falls[group] = whole - np.mean(margins)
         return pd.Series(falls, name="importance").rename_axis(by).sort_values(ascending=False)

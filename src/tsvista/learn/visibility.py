@@ -28,8 +28,8 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
 
     Parameters
     ----------
-    feature_set, scale, missing, pairs, pool, amplitude, surrogates, n_surrogates, n_jobs
-        As for `tsvista.feature_vector`.
+    feature_set, scale, missing, pairs, pool, amplitude, path_sources, surrogates, n_surrogates
+        As for `tsvista.feature_vector`, and so is `n_jobs`.
     preprocess
         That function's `transform`: None, "diff" or "log_return". A transformer cannot have a
         parameter of that name.
@@ -61,6 +61,7 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
         pairs: Any = None,
         pool: bool = False,
         amplitude: bool = True,
+        path_sources: int | None = None,
         surrogates: str | None = None,
         n_surrogates: int = 199,
         random_state: Any = 0,
@@ -73,6 +74,7 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
         self.pairs = pairs
         self.pool = pool
         self.amplitude = amplitude
+        self.path_sources = path_sources
         self.surrogates = surrogates
         self.n_surrogates = n_surrogates
         self.random_state = random_state

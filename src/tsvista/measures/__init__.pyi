@@ -7,7 +7,9 @@ from .degrees import mean_ratio_degree as mean_ratio_degree
 from .degrees import ratio_degree as ratio_degree
 from .fractality import fractal_dimension as fractal_dimension
 from .layer_similarity import edge_overlap as edge_overlap
+from .layer_similarity import edge_overlap_matrix as edge_overlap_matrix
 from .layer_similarity import mutual_information as mutual_information
+from .layer_similarity import mutual_information_matrix as mutual_information_matrix
 from .louvain import communities as communities
 from .louvain import modularity as modularity
 from .mixing import assortativity as assortativity

@@ -98,8 +98,8 @@ def degree_divergences(degrees: Ints) -> Floats:
 
 
 def _divergences(shares: Floats) -> Floats:
-    middle = shares.mean(axis=1, keepdims=True)
-    ratios = np.divide(shares, middle, out=np.ones_like(shares), where=shares > 0)
+    middle = (shares[:, :1] + shares[:, 1:]) / 2
+    ratios = np.divide(shares, middle, out=np.ones(shares.shape), where=shares > 0)
     terms = (shares * np.log2(ratios)).sum(axis=1)
     # A running sum, unlike a pairwise one, is the same however many zeros pad the batch.
     return np.maximum(terms.cumsum(axis=1)[:, -1] / 2, 0)

@@ -11,6 +11,7 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.compile import kernel, step
+from tsvista._base.integers import as_index, next_random, signed
 from tsvista._base.seeds import Rng, as_seed
 from tsvista._base.work import run_stoppable
 from tsvista.graphs.graph import Graph
@@ -47,7 +48,9 @@ def modularity(graph: Graph | MultilayerGraph, labels: Any) -> float:
     single = plain_graph(graph, "modularity")
     if np.shape(labels) != (single.n_nodes,):
         raise ValueError(f"expected {single.n_nodes} labels, but their shape is {np.shape(labels)}")
-    numbers = np.unique(labels, return_inverse=True)[1]
+    numbers = np.asarray(labels)
+    if numbers.dtype.kind not in "iu" or numbers.min() < 0 or numbers.max() >= len(numbers):
+        numbers = np.unique(numbers, return_inverse=True)[1]
     return float(modularities(single.neighbours(), numbers[np.newaxis])[0])
 
 
@@ -73,15 +76,16 @@ def louvain_labels(graphs: Neighbours, seed: int) -> Array:
     """The communities of each graph of a batch. Every graph starts from the same seed."""
     n_nodes = graphs.starts.shape[1] - 1
     n_targets = int((graphs.starts[:, -1] - graphs.starts[:, 0]).max())
-
-    def arrays(*sizes: int) -> list[Array]:
-        return [np.zeros(size + 1, np.uint32) for size in sizes]
-
-    levels = [_Level(*arrays(n_nodes, n_targets, n_targets, n_nodes)) for _ in range(2)]
-    partition = _Partition(*arrays(*[n_nodes] * 6))
+    per_node, per_edge = (
+        np.zeros((10, n_nodes + 1), np.uint32),
+        np.empty((4, n_targets + 1), np.uint32),
+    )
+    fine = _Level(per_node[0], per_edge[0], per_edge[1], per_node[1])
+    coarse = _Level(per_node[2], per_edge[2], per_edge[3], per_node[3])
+    partition = _Partition(*per_node[4:])
     labels = np.empty((len(graphs.starts), n_nodes), np.uint32)
     brief = len(graphs.targets) < 2**21
-    run_stoppable(_louvain, *graphs, np.uint64(seed), *levels, partition, labels, brief=brief)
+    run_stoppable(_louvain, *graphs, np.uint64(seed), fine, coarse, partition, labels, brief=brief)
     return labels
 
 
@@ -97,7 +101,7 @@ def _modularities(starts: Array, targets: Array, labels: Array, totals: Ints, ou
     for graph in range(len(labels)):
         label, inside, squares = labels[graph], 0, 0.0
         for v in range(len(label)):
-            totals[label[v]] += np.int64(starts[graph, v + 1] - starts[graph, v])
+            totals[label[v]] += signed(starts[graph, v + 1] - starts[graph, v])
             for at in range(starts[graph, v], starts[graph, v + 1]):
                 inside += label[targets[at]] == label[v]
         for community in range(len(label)):
@@ -150,17 +154,17 @@ def _move_nodes(
     community, total, _, _, queue, waiting = partition
     for v in range(n):
         community[v], total[v], waiting[v] = v, level.strength[v], 1
-    last = np.uint32(min(n, len(queue) - 1))
+    last = as_index(min(n, len(queue) - 1))
     for first in range(0, n, _STRETCH):
-        head, tail = np.uint32(0), np.uint32(min(_STRETCH, n - first))
+        head, tail = as_index(0), as_index(min(_STRETCH, n - first))
         for at in range(tail):
-            state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+            state = next_random(state)
             other = (state >> np.uint64(32)) * np.uint64(at + 1) >> np.uint64(32)
             queue[at] = queue[other]
             queue[other] = first + at
         while head != tail and not stop[0]:
             v = queue[head]
-            head = np.uint32(head + 1 if head != last else 0)
+            head = as_index(head + 1 if head != last else 0)
             waiting[v] = 0
             old, best = community[v], _best_community(v, level, ends, partition)
             if best != old:
@@ -169,8 +173,8 @@ def _move_nodes(
                     u = queue[tail] = level.targets[at]
                     wakes = (waiting[u] == 0) & (community[u] != best)
                     waiting[u] |= wakes
-                    tail = np.uint32(tail + wakes)
-                    tail = np.uint32(tail if tail <= last else 0)
+                    tail = as_index(tail + wakes)
+                    tail = as_index(tail if tail <= last else 0)
     return state
 
 
@@ -178,8 +182,8 @@ def _move_nodes(
 def _best_community(v: int, level: _Level, ends: int, partition: _Partition) -> int:
     """Choose v's community, and carry v's strength over to it."""
     total, weight_to = partition.total, partition.weight_to
-    n_touched = _add_weights(v, level, partition, np.uint32(0))
-    best, strength = partition.community[v], np.int64(level.strength[v])
+    n_touched = _add_weights(v, level, partition, as_index(0))
+    best, strength = partition.community[v], signed(level.strength[v])
     total[best] -= strength
     best_gain = weight_to[best] * ends - strength * total[best]
     for at in range(n_touched):
@@ -192,11 +196,11 @@ def _best_community(v: int, level: _Level, ends: int, partition: _Partition) -> 
 
 
 @step
-def _add_weights(v: int, level: _Level, partition: _Partition, n_touched: np.uint32) -> np.uint32:
+def _add_weights(v: int, level: _Level, partition: _Partition, n_touched: int) -> int:
     """Add v's edges to `weight_to` by community, listing each new one in `touched`."""
     for at in range(level.starts[v], level.starts[v + 1]):
         other = partition.touched[n_touched] = partition.community[level.targets[at]]
-        n_touched = np.uint32(n_touched + (partition.weight_to[other] == 0))
+        n_touched = as_index(n_touched + (partition.weight_to[other] == 0))
         partition.weight_to[other] += level.weights[at]
     return n_touched
 
@@ -217,15 +221,15 @@ def _merge_communities(fine: _Level, n: int, partition: _Partition, coarse: _Lev
         first_member[group] = n
     for v in range(n):
         next_member[v], first_member[community[v]] = first_member[community[v]], v
-    end = np.uint32(0)
+    end = as_index(0)
     for group in range(n_communities):
-        v, n_touched = first_member[group], np.uint32(0)
+        v, n_touched = first_member[group], as_index(0)
         while v != n:
             n_touched = _add_weights(v, fine, partition, n_touched)
             v = next_member[v]
         for at in range(n_touched):
             other = coarse.targets[end] = touched[at]
             coarse.weights[end], weight_to[other] = weight_to[other], 0
-            end = np.uint32(end + (other != group))
+            end = as_index(end + (other != group))
         coarse.starts[group + 1] = end
     return n_communities

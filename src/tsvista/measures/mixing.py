@@ -6,11 +6,11 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.compile import kernel, step
+from tsvista._base.integers import as_index, signed
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.graphs.neighbours import EdgeLists
 from tsvista.measures.accepted import plain_graph
-from tsvista.measures.integers import as_index, signed
 from tsvista.measures.orientation import add_degrees, batch_of_one, degrees_of
 
 

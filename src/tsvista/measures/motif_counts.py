@@ -12,13 +12,12 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Ints
 from tsvista._base.compile import kernel, step
+from tsvista._base.integers import count_bits, signed
 from tsvista._base.work import run_stoppable
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.graphs.neighbours import Neighbours
 from tsvista.measures.accepted import plain_graph
-from tsvista.measures.distances.search import _count_bits
-from tsvista.measures.integers import signed
 from tsvista.measures.orientation import Oriented, batch_of_one, orient, standing
 from tsvista.measures.triangles import Triangles, count_triangles
 
@@ -131,7 +130,7 @@ def _cliques_from(u: int, start: Array, targets: Array, places: Array, bits: Arr
             j = signed(places[targets[vw]]) - 1
             if j >= 0:
                 for word in range(words):
-                    cliques += _count_bits(bits[i, word] & bits[j, word])  # type: ignore[call-arg]
+                    cliques += count_bits(bits[i, word] & bits[j, word])  # type: ignore[call-arg]
     for v in higher:
         places[v] = 0
     return cliques

@@ -9,9 +9,9 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Ints, frozen
 from tsvista._base.compile import kernel, step
+from tsvista._base.integers import as_index, signed
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.neighbours import EdgeLists
-from tsvista.measures.integers import as_index, signed
 
 
 class Oriented(NamedTuple):

@@ -48,7 +48,7 @@ def mean_path_lengths(graphs: Neighbours) -> Floats:
         least, most = (per_node * n_nodes for per_node in _ENTRIES_PER_NODE)
         for n_entries in (least, min(most, least + _MOST_EXTRA_ENTRIES)):
             _try_separators(graphs, n_entries, sums, brief)
-    left = frozen(np.flatnonzero(sums[:, 1] < 0))
+    left = frozen((sums[:, 1] < 0).nonzero()[0])
     if len(left):
         run_stoppable(sum_by_search, *graphs, left, search.workspace(n_nodes), sums, brief=brief)
     with np.errstate(invalid="ignore"):

@@ -7,6 +7,7 @@ import numpy as np
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.checks import check_count
 from tsvista._base.compile import kernel
+from tsvista._base.integers import as_index
 from tsvista._base.seeds import Rng, as_seed
 from tsvista._base.work import run_stoppable
 from tsvista.graphs.graph import Graph
@@ -78,7 +79,7 @@ def _search_from(
                 level_end, distance = tail, distance + 1
                 for v in queue[head:level_end]:
                     for edge in range(starts[graph, v], starts[graph, v + 1]):
-                        u = queue[np.uint32(tail)] = targets[edge]
+                        u = queue[as_index(tail)] = targets[edge]
                         tail += seen[u] == 0
                         seen[u] = 1
                 sums[0, graph, at] += distance * (tail - level_end)

@@ -7,10 +7,10 @@ import numpy as np
 from tsvista._base.arrays import Array, Floats
 from tsvista._base.checks import check_count
 from tsvista._base.compile import kernel
+from tsvista._base.integers import signed
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph
-from tsvista.measures.integers import signed
 from tsvista.measures.orientation import batch_of_one, degrees_of
 
 TAIL_START = 5

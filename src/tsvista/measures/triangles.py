@@ -6,11 +6,11 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.compile import kernel, step
+from tsvista._base.integers import signed
 from tsvista._base.work import run_stoppable
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph
-from tsvista.measures.integers import signed
 from tsvista.measures.orientation import Oriented, batch_of_one, orient
 
 _BRIEF_EDGES = 500_000

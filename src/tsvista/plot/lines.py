@@ -19,7 +19,7 @@ def draw_line(ax: Axes, times: Floats, values: Floats, tint: str, alpha: float =
     if len(values) <= 2 * _COLUMNS:
         return ax.plot(times, values, color=tint, alpha=alpha, linewidth=0.8)[0]
     starts = np.linspace(0, len(values), _COLUMNS, endpoint=False).astype(int)
-    lows, highs = np.minimum.reduceat(values, starts), np.maximum.reduceat(values, starts)
+    lows, highs = np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)
     return ax.fill_between(times[starts], lows, highs, color=tint, alpha=alpha, linewidth=0.7)
 
 
@@ -40,7 +40,8 @@ def draw_channels(ax: Axes, series: Series, most: int = 6) -> None:
 
 def unit_range(values: Floats, reference: Floats) -> Floats:
     """The values on a scale where the reference runs from 0 to 1."""
-    low, high = reference.min() / 2, reference.max() / 2  # halved, so that no span overflows
+    known = reference[np.isfinite(reference)] / 2  # halved, so that no span overflows
+    low, high = (known.min(), known.max()) if len(known) else (0, 0)
     return (values / 2 - low) / (high - low or 1.0)
 
 

@@ -34,6 +34,5 @@ def level_and_amplitude(rows: Standard, origins: Floats) -> Floats:
 
 def _by_quarter(rows: Floats) -> Floats:
     """The mean of each quarter. Quarters of fewer than four values share some."""
-    firsts = rows.shape[1] * np.arange(4) // 4
-    sizes = np.maximum(np.diff(firsts, append=rows.shape[1]), 1)
-    return np.add.reduceat(rows, firsts, axis=1) / sizes
+    bounds = rows.shape[1] * np.arange(5) // 4
+    return np.add.reduceat(rows, bounds[:-1], axis=1) / np.maximum(bounds[1:] - bounds[:-1], 1)

@@ -6,6 +6,7 @@ import numpy as np
 
 from tsvista._base.arrays import Floats, Ints, frozen
 from tsvista._base.compile import kernel
+from tsvista._base.integers import as_index
 from tsvista.features.profile.shape import log_spans
 from tsvista.features.profile.views import standardised
 from tsvista.graphs.horizontal import cross_horizontal_edges
@@ -62,12 +63,12 @@ def _count(
         n_edges = max(starts[pair + 1] - starts[pair], 1)
         lead, spans, gaps, leading_gaps = 0.0, 0.0, 0.0, 0.0
         for edge in range(starts[pair], starts[pair + 1]):
-            i, j = np.uint32(edges[edge, 0]), np.uint32(edges[edge, 1] - n)
+            i, j = as_index(edges[edge, 0]), as_index(edges[edge, 1] - n)
             degrees[i] += 1
-            degrees[np.uint32(j + n)] += 1
+            degrees[as_index(j + n)] += 1
             direction, gap = 2.0 * (j > i) - 1, abs(a[i] - b[j])
             lead += direction
-            spans += logs[np.uint32(max(i, j) - min(i, j))]
+            spans += logs[as_index(max(i, j) - min(i, j))]
             gaps += gap
             leading_gaps += direction * gap
         mean, squares, products, twos = (starts[pair + 1] - starts[pair]) / n, 0.0, 0.0, 0

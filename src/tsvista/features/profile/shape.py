@@ -6,6 +6,7 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.compile import kernel, step
+from tsvista._base.integers import as_index, signed
 from tsvista._base.work import run_stoppable
 from tsvista.features.profile.views import RECIPES, VIEWS, Standard, make_view
 from tsvista.graphs.horizontal import add_horizontal_edges
@@ -83,14 +84,14 @@ def _count_edges(y: Floats, n_edges: int, scratch: _Scratch, out: Floats) -> Non
         nodes[t, 2] = _REACH + (4 * t >= n) + (2 * t >= n) + (4 * t >= 3 * n)
     gaps, slopes = 0.0, 0.0
     for edge in range(n_edges):
-        i, j = np.uint32(scratch.edges[edge, 0]), np.uint32(scratch.edges[edge, 1])
+        i, j = as_index(scratch.edges[edge, 0]), as_index(scratch.edges[edge, 1])
         nodes[i, 0] += 1
         nodes[j, 1] += 1
         span, gap = j - i, abs(y[j] - y[i])
         gaps += gap
         if span > 1:
             doublings = scratch.log_spans[span]
-            out[np.uint32(_SPANS - 1 + min(np.ceil(doublings), 7.0))] += 1
+            out[as_index(_SPANS - 1 + min(np.ceil(doublings), 7.0))] += 1
             out[nodes[i, 2]] += doublings
             out[nodes[j, 2]] += doublings
             slopes += gap / span
@@ -104,8 +105,8 @@ def _count_nodes(y: Floats, n_edges: int, scratch: _Scratch, out: Floats) -> Non
     n, nodes = len(y), scratch.nodes
     memory, hubs, before = 0.0, 0.0, 0.0
     for t in range(n):
-        ahead, behind = np.int64(nodes[t, 0]), np.int64(nodes[t, 1])
-        out[np.uint32(3 * min(max(ahead, 1), 3) + min(max(behind, 1), 3) - 4)] += 1
+        ahead, behind = signed(nodes[t, 0]), signed(nodes[t, 1])
+        out[as_index(3 * min(max(ahead, 1), 3) + min(max(behind, 1), 3) - 4)] += 1
         nodes[t, 2] = ahead + behind
         excess = np.float64(ahead + behind - _USUAL_DEGREE)
         memory += excess * before
@@ -113,7 +114,7 @@ def _count_nodes(y: Floats, n_edges: int, scratch: _Scratch, out: Floats) -> Non
         before = excess
     mixing = 0.0
     for edge in range(n_edges):
-        i, j = np.uint32(scratch.edges[edge, 0]), np.uint32(scratch.edges[edge, 1])
+        i, j = as_index(scratch.edges[edge, 0]), as_index(scratch.edges[edge, 1])
         mixing += (np.float64(nodes[i, 2]) - _USUAL_DEGREE) * (
             np.float64(nodes[j, 2]) - _USUAL_DEGREE
         )

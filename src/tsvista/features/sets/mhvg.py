@@ -13,10 +13,10 @@ from tsvista.graphs.scaling import scaled
 from tsvista.measures.degrees import degree_divergences
 from tsvista.measures.louvain import louvain_labels, modularities
 from tsvista.measures.path_length import mean_path_lengths
+from tsvista.measures.sampled_paths import estimated_path_lengths
 
 _OF_A_GRAPH = ("mean_degree", "path_length", "n_communities", "modularity")
-_OF_A_PAIR = (
-    *(f"{{a}}__{{b}}__{graph}_{name}" for graph in ("inter", "all") for name in _OF_A_GRAPH),
+_BETWEEN_LAYERS = (
     "{a}__{b}__ratio_degree",
     "{b}__{a}__ratio_degree",
     *(f"{{a}}__{{b}}__{kind}_jsd" for kind in ("intra", "inter", "all")),
@@ -24,10 +24,12 @@ _OF_A_PAIR = (
 
 
 def feature_set(options: FeatureOptions, visibility: Visibility = HORIZONTAL) -> FeatureSet:
+    names = _OF_A_GRAPH + ("path_length_error",) * (options.path_sources is not None)
+    of_a_pair = (f"{{a}}__{{b}}__{graph}_{name}" for graph in ("inter", "all") for name in names)
     return FeatureSet(
-        _OF_A_GRAPH,
+        names,
         partial(_of_channels, visibility, options),
-        _OF_A_PAIR,
+        (*of_a_pair, *_BETWEEN_LAYERS),
         partial(_of_pairs, visibility, options),
         scales_pairs=True,
     )
@@ -36,7 +38,7 @@ def feature_set(options: FeatureOptions, visibility: Visibility = HORIZONTAL) ->
 def _of_channels(visibility: Visibility, options: FeatureOptions, rows: Rows) -> Floats:
     n_rows, length = rows.values.shape
     layers = link([Part(visibility.layer_edges(rows.values), np.arange(n_rows))], length)
-    return np.column_stack(_of_graphs(layers, options.rng))
+    return np.array(_of_graphs(layers, options)).T
 
 
 def _of_pairs(visibility: Visibility, options: FeatureOptions, rows: Rows, pairs: Ints) -> Floats:
@@ -45,24 +47,31 @@ def _of_pairs(visibility: Visibility, options: FeatureOptions, rows: Rows, pairs
     edges = visibility.cross_edges(scaled(rows.values, options.scale, rows.origins), pairs)
     cross = Part(edges, np.arange(len(pairs)))
     inter = link([cross], length, 2)
-    columns, inter_degrees = _of_graphs(inter, options.rng), _degrees_by_layer(inter)
+    columns, inter_degrees = _of_graphs(inter, options), _degrees_by_layer(inter)
     both = link([Part(own, pairs[:, 0]), Part(own, pairs[:, 1], length), cross], length, 2)
     del own, edges, cross, inter  # the measures need their memory on long series
-    columns += _of_graphs(both, options.rng)
+    columns += _of_graphs(both, options)
     all_degrees = _degrees_by_layer(both)
     intra_degrees = all_degrees - inter_degrees
     columns += list((inter_degrees / intra_degrees).mean(axis=2).T)
-    columns += map(degree_divergences, (intra_degrees, inter_degrees, all_degrees))
-    return np.column_stack(columns)
+    degrees = np.concatenate([intra_degrees, inter_degrees, all_degrees])
+    columns += list(degree_divergences(degrees).reshape(3, -1))
+    return np.array(columns).T
 
 
-def _of_graphs(graphs: Neighbours, seed: int) -> list[Floats]:
-    labels = louvain_labels(graphs, seed)
+def _of_graphs(graphs: Neighbours, options: FeatureOptions) -> list[Floats]:
+    if options.path_sources is None:
+        paths = [mean_path_lengths(graphs)]
+    else:
+        paths = list(estimated_path_lengths(graphs, options.path_sources, options.rng))
+    labels = louvain_labels(graphs, options.rng)
+    mean_degrees = (graphs.starts[:, -1] - graphs.starts[:, 0]) / labels.shape[1]
     return [
-        (graphs.starts[:, -1] - graphs.starts[:, 0]) / labels.shape[1],
-        mean_path_lengths(graphs),
+        mean_degrees,
+        paths[0],
         labels.max(axis=1) + 1.0,
         modularities(graphs, labels),
+        *paths[1:],
     ]
 
 

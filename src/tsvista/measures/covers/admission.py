@@ -17,9 +17,9 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Ints
 from tsvista._base.compile import kernel, step
+from tsvista._base.integers import signed
 from tsvista._base.work import run_stoppable
 from tsvista.graphs.neighbours import Neighbours
-from tsvista.measures.integers import signed
 from tsvista.measures.orientation import Oriented
 
 _BRIEF_ENDS = 20_000

@@ -12,6 +12,7 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Ints
 from tsvista._base.compile import kernel, step
+from tsvista._base.integers import next_random
 from tsvista._base.work import run_stoppable
 from tsvista.graphs.neighbours import Neighbours
 from tsvista.measures.covers.balls import list_ball
@@ -102,8 +103,7 @@ def _cool(
 
 @step
 def _uniform(state: Array) -> float:
-    """The high bits of Knuth's 64-bit congruential generator."""
-    state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
+    state[0] = next_random(state[0])
     return (state[0] >> np.uint64(11)) * 2.0**-53
 
 

@@ -13,8 +13,8 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Ints
 from tsvista._base.compile import kernel, step
+from tsvista._base.integers import signed
 from tsvista.graphs.neighbours import Neighbours
-from tsvista.measures.integers import signed
 
 
 class Ordering(NamedTuple):

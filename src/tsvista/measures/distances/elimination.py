@@ -14,6 +14,7 @@ import numpy as np
 
 from tsvista._base.arrays import Array
 from tsvista._base.compile import step
+from tsvista._base.integers import as_index, signed
 
 # An entry is `length << 32 | node`, so that the lesser of two entries is the shorter way.
 NODE = 0xFFFFFFFF
@@ -58,14 +59,12 @@ class Remaining(NamedTuple):
 
 def workspace(n_nodes: int, n_entries: int) -> tuple[Bags, Remaining]:
     """Arrays for graphs of this many nodes, whose bags may hold this many entries."""
-
-    def per_node() -> Array:
-        return np.empty(n_nodes + 1, np.uint32)
-
-    bags = Bags(per_node(), per_node(), np.empty(n_entries, np.int64))
-    pool, links = np.empty(3 * n_entries, np.int64), np.empty(n_entries, np.int64)
-    lists = [per_node() for _ in range(5)]
-    return bags, Remaining(pool, *lists, links, *(per_node() for _ in range(5)))
+    rank, starts, first, size, room, least, last, slot, flags, alive, queue, stack = (
+        np.empty(n_nodes + 1, np.uint32) for _ in range(12)
+    )
+    entries, links, pool = (np.empty(times * n_entries, np.int64) for times in (1, 1, 3))
+    left = Remaining(pool, first, size, room, least, last, links, slot, flags, alive, queue, stack)
+    return Bags(rank, starts, entries), left
 
 
 @step
@@ -107,7 +106,7 @@ def eliminate(
                     left.queue[_wrapped(head + queued, n)] = v
                     queued += 1
                 continue
-            degree = np.int64(left.size[v])
+            degree = signed(left.size[v])
             budget -= degree * degree
             if budget < 0 or stop[0]:
                 return TOO_COSTLY
@@ -116,7 +115,7 @@ def eliminate(
             _remove(v, removed, bags, left)
             widest = max(widest, degree + 1)
             for entry in range(bags.starts[removed], bags.starts[removed] + degree):
-                u = np.uint32(bags.entries[np.uint32(entry)])
+                u = as_index(bags.entries[as_index(entry)])
                 at_most = (left.least_degree[u] <= limit) & (left.flags[u] & _STACKED == 0)
                 left.stack[stacked] = u
                 stacked += at_most
@@ -132,7 +131,7 @@ def _wrapped(position: int, last: int) -> int:
 
 @step
 def _load(starts: Array, targets: Array, bags: Bags, left: Remaining) -> int:
-    n, origin = len(starts) - 1, np.int64(starts[0])
+    n, origin = len(starts) - 1, signed(starts[0])
     for v in range(n):
         degree = starts[v + 1] - starts[v]
         left.first[v] = starts[v] - origin
@@ -141,7 +140,7 @@ def _load(starts: Array, targets: Array, bags: Bags, left: Remaining) -> int:
         left.slot[v], left.alive[v] = 0, v
     bags.starts[0] = 0
     for entry in range(starts[n] - origin):
-        left.pool[entry] = 1 << 32 | np.int64(targets[np.uint32(origin + entry)])
+        left.pool[entry] = 1 << 32 | signed(targets[as_index(origin + entry)])
     return starts[n] - origin
 
 
@@ -163,32 +162,32 @@ def _merge_links(v: int, bags: Bags, left: Remaining, used: int) -> int:
     """Bring v's list up to date, at the end of the pool. Returns the pool's new use."""
     pool, slot, rank = left.pool, left.slot, bags.rank
     merged = pool[used:]  # place 0 takes what is thrown away: v itself, and removed nodes
-    end = np.uint32(1)
-    for at in range(left.first[v], np.uint32(left.first[v] + left.size[v])):
-        u = np.uint32(pool[at])
+    end = as_index(1)
+    for at in range(left.first[v], as_index(left.first[v] + left.size[v])):
+        u = as_index(pool[at])
         stays = rank[u] == NOWHERE
         merged[end], slot[u] = pool[at], end * stays
-        end = np.uint32(end + stays)
+        end = as_index(end + stays)
     link = left.last_link[v]
     while link != NOWHERE:
-        via = np.uint32(left.links[link] >> 32)
+        via = as_index(left.links[link] >> 32)
         to_via = bags.entries[link] & ~NODE
-        for at in range(bags.starts[via], np.uint32(bags.starts[via + 1] - 1)):
-            u = np.uint32(bags.entries[at])
+        for at in range(bags.starts[via], as_index(bags.starts[via + 1] - 1)):
+            u = as_index(bags.entries[at])
             is_new = (slot[u] == 0) & (rank[u] == NOWHERE) & (u != v)
             merged[end] = _FAR
             place = end if is_new else slot[u]
             merged[place], slot[u] = min(merged[place], bags.entries[at] + to_via), place
-            end = np.uint32(end + is_new)
-        link = np.uint32(left.links[link])
-    degree = np.int64(end) - 1
+            end = as_index(end + is_new)
+        link = as_index(left.links[link])
+    degree = signed(end) - 1
     if degree > left.room[v]:
         left.first[v], left.room[v] = used, degree + degree // 2
         used += left.room[v]
     kept, longest, handicap = pool[left.first[v] :], 0, 0
     for at in range(degree):
         kept[at] = merged[at + 1]
-        slot[np.uint32(kept[at])] = 0
+        slot[as_index(kept[at])] = 0
         longest |= kept[at]
     # A long shortcut means a long stretch of a ring, whose groups would be carried on at every
     # removal. Such a node waits, so that stretches grow side by side and double.
@@ -201,13 +200,13 @@ def _merge_links(v: int, bags: Bags, left: Remaining, used: int) -> int:
 
 @step
 def _remove(v: int, rank: int, bags: Bags, left: Remaining) -> None:
-    degree, entry = np.int64(left.size[v]), bags.starts[rank]
-    for at in range(left.first[v], np.uint32(left.first[v] + degree)):
-        u = np.uint32(left.pool[at])
+    degree, entry = signed(left.size[v]), bags.starts[rank]
+    for at in range(left.first[v], as_index(left.first[v] + degree)):
+        u = as_index(left.pool[at])
         bags.entries[entry] = left.pool[at]
-        left.links[entry] = rank << 32 | np.int64(left.last_link[u])
+        left.links[entry] = rank << 32 | signed(left.last_link[u])
         left.last_link[u] = entry
-        left.least_degree[u] = max(np.int64(left.least_degree[u]), degree) - 1
-        entry = np.uint32(entry + 1)
+        left.least_degree[u] = max(signed(left.least_degree[u]), degree) - 1
+        entry = as_index(entry + 1)
     bags.entries[entry] = v
     bags.rank[v], bags.starts[rank + 1] = rank, entry + 1

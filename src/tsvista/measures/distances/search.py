@@ -6,13 +6,13 @@ at about the same time, so each batch is a ball around one node, and only nodes 
 first arrival and their last are looked at.
 """
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-from numba.extending import intrinsic
 
 from tsvista._base.arrays import Array, Floats, Ints
 from tsvista._base.compile import kernel, step
+from tsvista._base.integers import as_index, count_bits
 
 _WORDS = 8
 _ASLEEP, _WATCHED, _REACHED, _FULL = range(4)
@@ -31,10 +31,8 @@ class Search(NamedTuple):
 
 def workspace(n_nodes: int) -> Search:
     """Arrays for graphs of this many nodes."""
-    words = np.zeros((2 * n_nodes + 1) * _WORDS, np.int64)
-    skipped = -words.ctypes.data // 8 % _WORDS  # so that a row is one cache line, not two
-    rows = words[skipped : skipped - _WORDS].reshape(2, n_nodes, _WORDS)
-    return Search(rows, *(np.zeros(n_nodes + 1, np.uint32) for _ in range(4)))
+    rows = np.zeros((2, n_nodes, _WORDS), np.int64)
+    return Search(rows, *np.zeros((4, n_nodes + 1), np.uint32))
 
 
 @kernel
@@ -83,7 +81,7 @@ def _watch_neighbours(
     v: int, starts: Array, targets: Array, state: Array, listed: Array, count: int
 ) -> int:
     for edge in range(starts[v], starts[v + 1]):
-        u = listed[np.uint32(count)] = targets[edge]
+        u = listed[as_index(count)] = targets[edge]
         count += state[u] == _ASLEEP
         state[u] = max(state[u], _WATCHED)
     return count
@@ -114,7 +112,7 @@ def _spread(
                 total += distance * n_sources
                 end = _watch_neighbours(v, starts, targets, state, watched, end)
             total += n_sources - arrived  # and these take at least one more
-            state[v], watched[np.uint32(kept)] = _REACHED + (arrived == n_sources), v
+            state[v], watched[as_index(kept)] = _REACHED + (arrived == n_sources), v
             kept += 1
         for at in range(size, end):
             watched[kept + at - size] = watched[at]
@@ -138,11 +136,5 @@ def _store_and_count(bits: Bits, row: Array) -> int:
     count = 0
     for word in range(_WORDS):
         row[word] = bits[word]
-        count += _count_bits(bits[word])
+        count += count_bits(bits[word])
     return count
-
-
-@intrinsic
-def _count_bits(typing_context: Any, word: Any) -> Any:
-    """The processor's own count of a word's set bits."""
-    return word(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])

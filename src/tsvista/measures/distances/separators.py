@@ -15,6 +15,7 @@ import numpy as np
 
 from tsvista._base.arrays import Array
 from tsvista._base.compile import step
+from tsvista._base.integers import as_index, narrow, signed
 from tsvista.measures.distances.elimination import NO_ROOM, NOWHERE, TOO_COSTLY, Bags, Remaining
 
 _MAX_BAG = 1024
@@ -58,13 +59,16 @@ def workspace(spent: Remaining) -> tuple[Tree, Walk]:
     tree = Tree(
         spent.first, spent.size, spent.room, spent.least_degree, spent.last_link, spent.slot
     )
+    place_of_lane, places, absent = np.empty((3, widest), np.uint32)
     return tree, Walk(
         lanes,
         covered.view(np.int32),
         np.empty(widest * widest, np.int32),
         spent.pool.view(np.int32),
         np.empty(4 * n_nodes + 8, np.uint32),
-        *(np.empty(widest, np.uint32) for _ in range(3)),
+        place_of_lane,
+        places,
+        absent,
         np.empty((widest + 2, _TILE), np.int32),
     )
 
@@ -80,9 +84,9 @@ def sum_distances(
     for root in range(n):
         if tree.parent[root] != NOWHERE:
             continue
-        reach = np.int64(tree.size[root])
+        reach = signed(tree.size[root])
         pairs += reach * (reach - 1) / 2
-        v, top, descending = np.uint32(root), np.int64(0), True
+        v, top, descending = as_index(root), signed(0), True
         while v != NOWHERE:
             if descending:
                 _enter(v, bags, width, tree, walk)
@@ -108,10 +112,10 @@ def _plant(bags: Bags, tree: Tree) -> None:
     for v in range(n):
         tree.child[v], tree.sibling[v], tree.size[v] = NOWHERE, NOWHERE, 1
     for v in range(n):
-        parent = np.uint32(NOWHERE)
-        for at in range(bags.starts[v], np.uint32(bags.starts[v + 1] - 1)):
-            rank = bags.rank[np.uint32(bags.entries[at])]
-            bags.entries[at] = bags.entries[at] >> 32 << 32 | np.int64(rank)
+        parent = as_index(NOWHERE)
+        for at in range(bags.starts[v], as_index(bags.starts[v + 1] - 1)):
+            rank = bags.rank[as_index(bags.entries[at])]
+            bags.entries[at] = bags.entries[at] >> 32 << 32 | signed(rank)
             parent = min(parent, rank)
         tree.parent[v] = parent
         if parent != NOWHERE:
@@ -122,12 +126,12 @@ def _plant(bags: Bags, tree: Tree) -> None:
 @step
 def _enter(v: int, bags: Bags, width: int, tree: Tree, walk: Walk) -> None:
     """Give v a lane that its bag does not use, and write its true distances there."""
-    first, own = bags.starts[v], np.uint32(bags.starts[v + 1] - 1)
+    first, own = bags.starts[v], as_index(bags.starts[v + 1] - 1)
     lanes, between, taken = walk.lanes, walk.between, walk.place_of_lane
     for lane in range(own - first + 1):
         taken[lane] = 0
     for at in range(first, own):
-        lanes[at] = lanes[np.uint32(bags.starts[np.uint32(bags.entries[at]) + 1] - 1)]
+        lanes[at] = lanes[as_index(bags.starts[as_index(bags.entries[at]) + 1] - 1)]
         taken[lanes[at]] = 1
     lane = 0
     while taken[lane]:
@@ -147,12 +151,12 @@ def _enter(v: int, bags: Bags, width: int, tree: Tree, walk: Walk) -> None:
 
 @step
 def _leave(v: int, bags: Bags, width: int, tree: Tree, walk: Walk) -> None:
-    lane, parent = walk.lanes[np.uint32(bags.starts[v + 1] - 1)], tree.parent[v]
+    lane, parent = walk.lanes[as_index(bags.starts[v + 1] - 1)], tree.parent[v]
     if parent != NOWHERE:
         for at in range(bags.starts[parent], bags.starts[parent + 1]):
             other = walk.lanes[at]
-            walk.between[np.uint32(lane * width + other)] = walk.covered[at]
-            walk.between[np.uint32(other * width + lane)] = walk.covered[at]
+            walk.between[as_index(lane * width + other)] = walk.covered[at]
+            walk.between[as_index(other * width + lane)] = walk.covered[at]
 
 
 @step
@@ -166,17 +170,17 @@ def _meet(
     lanes = walk.lanes[bags.starts[v] : bags.starts[v + 1]]
     size, rows = len(lanes), walk.groups[top:]
     stride = size + 1
-    total, n_rows, child = 0.0, np.int64(0), tree.child[v]
+    total, n_rows, child = 0.0, signed(0), tree.child[v]
     while child != NOWHERE:
         known = walk.lanes[bags.starts[child] : bags.starts[child + 1] - 1]
-        n_groups = np.int64(tree.n_groups[child])
+        n_groups = signed(tree.n_groups[child])
         budget -= n_groups * ((size - len(known) + 6) * size + n_rows * len(known) // 8)
         if budget < 0 or (n_rows + n_groups + 1) * stride > len(rows):
             return 0.0, 0, TOO_COSTLY if budget < 0 else NO_ROOM
         fresh = rows[n_rows * stride :]
         _extend(walk.groups[tree.first_group[child] :], n_groups, known, fresh, lanes, width, walk)
         for group in range(n_groups):  # each node of the child's subtree, with v
-            total += np.int64(fresh[group * stride + size]) * fresh[group * stride + size - 1]
+            total += signed(fresh[group * stride + size]) * fresh[group * stride + size - 1]
         if min(n_rows, n_groups) < _MANY_GROUPS:
             total += _sum_few_pairs(rows, n_rows, fresh, n_groups, size)
         else:
@@ -201,10 +205,10 @@ def _sum_few_pairs(earlier: Array, n_earlier: int, fresh: Array, n_fresh: int, s
     for one in range(n_earlier):
         row, summed = earlier[one * (size + 1) :], 0
         for two in range(n_fresh):
-            other, shortest = fresh[two * (size + 1) :], np.int32(_FAR)
+            other, shortest = fresh[two * (size + 1) :], narrow(_FAR)
             for place in range(size):
-                shortest = min(shortest, np.int32(row[place] + other[place]))
-            summed += np.int64(other[size]) * shortest
+                shortest = min(shortest, narrow(row[place] + other[place]))
+            summed += signed(other[size]) * signed(shortest)
         total += np.float64(row[size]) * summed
     return total
 
@@ -235,9 +239,9 @@ def _sum_many_pairs(
             for at in range(n_known):
                 column, rest = walk.tile[at], other[walk.places[at]]
                 for one in range(height):
-                    shortest[one] = min(shortest[one], np.int32(column[one] + rest))
+                    shortest[one] = min(shortest[one], narrow(column[one] + rest))
             for one in range(height):
-                summed += np.int64(counts[one]) * shortest[one]
+                summed += signed(counts[one]) * shortest[one]
                 shortest[one] = _FAR
             total += np.float64(other[size]) * summed
     return total
@@ -278,9 +282,9 @@ def _regroup(
 
     Returns the sum of what was taken off the nodes' profiles, and where the groups end.
     """
-    size = np.int64(bags.starts[v + 1] - bags.starts[v]) - 1
+    size = signed(bags.starts[v + 1] - bags.starts[v]) - 1
     rows, groups = walk.groups[top:], walk.groups[tree.first_group[v] :]
-    mask = np.int64(1)
+    mask = signed(1)
     while mask < 2 * n_rows - 1:
         mask = 2 * mask + 1
     for bucket in range(mask + 1):

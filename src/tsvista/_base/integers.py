@@ -1,0 +1,30 @@
+"""Integer operations for kernels, typed so that mypy takes their results for plain integers."""
+
+from collections.abc import Callable
+from typing import Any, cast
+
+import numpy as np
+from numba.extending import intrinsic
+
+from tsvista._base.compile import step
+
+signed = cast(Callable[[Any], int], np.int64)
+"""Differences of unsigned values wrap round, and Numba mixes them with signed ones as floats."""
+narrow = cast(Callable[[Any], int], np.int32)
+"""Sums that stay 32 bits wide go twice as many to a vector."""
+as_index = cast(Callable[[Any], int], np.uint32)
+"""An unsigned index needs no test for being negative."""
+
+
+def _population_count(typing_context: Any, word: Any) -> Any:
+    return word(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+
+
+count_bits = cast(Callable[[Any], int], intrinsic(_population_count))
+"""The processor's own count of a word's set bits."""
+
+
+@step
+def next_random(state: np.uint64) -> np.uint64:
+    """The next state of Knuth's 64-bit congruential generator. Use its high bits."""
+    return state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
