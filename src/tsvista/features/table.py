@@ -60,7 +60,7 @@ def feature_vector(
     )
     plan = plan_for(chosen, checked.channels)
     rows = _rows(Collection([None], checked.channels, [checked]), plan, n_jobs, progress, client)
-    return pd.Series(rows[0], index=plan.columns.view(), copy=False)
+    return pd.Series(rows[0], index=plan.columns[:], copy=False)
 
 
 def feature_table(
@@ -93,7 +93,7 @@ def feature_table(
     plan = plan_for(chosen, checked.channels)
     rows = _rows(checked, plan, n_jobs, progress, client)
     return pd.DataFrame(
-        rows, index=pd.Index(checked.names), columns=plan.columns.view(), copy=False
+        rows, index=pd.Index(checked.names), columns=plan.columns[:], copy=False
     )
 
 
