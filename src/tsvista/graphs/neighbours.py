@@ -39,6 +39,10 @@ class Neighbours(NamedTuple):
     targets: Array
 
     @property
+    def most_targets(self) -> int:
+        return int((self.starts[:, -1] - self.starts[:, 0]).max())
+
+    @property
     def degrees(self) -> Ints:
         return np.subtract(self.starts[:, 1:], self.starts[:, :-1], dtype=np.int64)
 

@@ -75,7 +75,7 @@ class _Partition(NamedTuple):
 def louvain_labels(graphs: Neighbours, seed: int) -> Array:
     """The communities of each graph of a batch. Every graph starts from the same seed."""
     n_nodes = graphs.starts.shape[1] - 1
-    n_targets = int((graphs.starts[:, -1] - graphs.starts[:, 0]).max())
+    n_targets = graphs.most_targets
     per_node, per_edge = (
         np.zeros((10, n_nodes + 1), np.uint32),
         np.empty((4, n_targets + 1), np.uint32),

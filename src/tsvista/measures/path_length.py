@@ -50,7 +50,8 @@ def mean_path_lengths(graphs: Neighbours) -> Floats:
             _try_separators(graphs, n_entries, sums, brief)
     left = frozen((sums[:, 1] < 0).nonzero()[0])
     if len(left):
-        run_stoppable(sum_by_search, *graphs, left, search.workspace(n_nodes), sums, brief=brief)
+        space = search.workspace(n_nodes, graphs.most_targets)
+        run_stoppable(sum_by_search, *graphs, left, space, sums, brief=brief)
     with np.errstate(invalid="ignore"):
         return sums[:, 0] / sums[:, 1]
 

@@ -1,9 +1,10 @@
 """The sum of all distances by breadth-first search from 512 sources at once, one to a bit.
 
-It is quadratic, but works on any graph in memory proportional to its nodes. At each step, a node
+It is quadratic, but works on any graph in memory proportional to its size. At each step, a node
 takes over the sources that have reached its neighbours. Sources that are near each other arrive
 at about the same time, so each batch is a ball around one node, and only nodes between their
-first arrival and their last are looked at.
+first arrival and their last are looked at. Nodes are renumbered by first arrival, which makes
+those a band that moves through memory in order.
 """
 
 from typing import NamedTuple, TypeAlias
@@ -12,27 +13,35 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints
 from tsvista._base.compile import kernel, step
-from tsvista._base.integers import as_index, count_bits
+from tsvista._base.integers import as_index, count_bits, signed
 
 _WORDS = 8
-_ASLEEP, _WATCHED, _REACHED, _FULL = range(4)
+_UNSEEN = 0xFFFFFFFF
 
 Bits: TypeAlias = tuple[int, int, int, int, int, int, int, int]
 
 
 class Search(NamedTuple):
-    reached_by: Array
-    """(parity of the step, node, word): the sources that are within that many steps."""
-    state: Array
-    watched: Array
-    queue: Array
+    """`order` lists nodes as a plain search meets them, and `place` undoes it."""
+
+    order: Array
+    place: Array
     was_source: Array
+    level: Array
+    """This and the rest go by place."""
+    starts: Array
+    steps_full: Array
+    targets: Array
+    reached_by: Array
+    """(parity of the step, place, word): the sources that are within that many steps."""
 
 
-def workspace(n_nodes: int) -> Search:
-    """Arrays for graphs of this many nodes."""
-    rows = np.zeros((2, n_nodes, _WORDS), np.int64)
-    return Search(rows, *np.zeros((4, n_nodes + 1), np.uint32))
+def workspace(n_nodes: int, n_targets: int) -> Search:
+    """Arrays for graphs of this size."""
+    order, place, was_source, level, starts, steps_full = np.zeros((6, n_nodes + 1), np.uint32)
+    place[:] = _UNSEEN
+    targets, rows = np.empty(n_targets, np.uint32), np.empty((2, n_nodes, _WORDS), np.int64)
+    return Search(order, place, was_source, level, starts, steps_full, targets, rows)
 
 
 @kernel
@@ -48,80 +57,86 @@ def sum_by_search(
         for centre in range(n):
             if not search.was_source[centre] and not stop[0]:
                 n_sources = _choose_sources(centre, starts[graph], targets, search)
-                total, n_reached = _spread(n_sources, starts[graph], targets, search, stop)
-                sums[graph, 0] += total / 2
-                sums[graph, 1] += n_sources * (n_reached - 1) / 2
+                size = _renumber(n_sources, starts[graph], targets, search)
+                sums[graph, 0] += _spread(n_sources, size, search, stop) / 2
+                sums[graph, 1] += n_sources * (size - 1) / 2
 
 
 @step
 def _choose_sources(centre: int, starts: Array, targets: Array, search: Search) -> int:
-    """Give a bit each to the nearest nodes that have not been sources, and watch them."""
-    reached_by, state, watched, queue, was_source = search
-    queue[0], state[centre] = centre, _WATCHED
+    """Put the nearest nodes that have not been sources at the front of `order`."""
+    order, place = search.order, search.place
+    order[0], place[centre] = centre, 0
     head, tail, n_sources = 0, 1, 0
     while head < tail and n_sources < 64 * _WORDS:
-        v = queue[head]
+        n_sources += not search.was_source[order[head]]
+        tail = _meet_neighbours(head, tail, starts, targets, search)
         head += 1
-        if not was_source[v]:
-            reached_by[0, v, n_sources >> 6] = reached_by[1, v, n_sources >> 6] = 1 << (
-                n_sources & 63
-            )
-            watched[n_sources], was_source[v] = v, 1
-            n_sources += 1
-        tail = _watch_neighbours(v, starts, targets, state, queue, tail)
+    n_sources = 0
     for at in range(tail):
-        state[queue[at]] = _ASLEEP
-    for at in range(n_sources):
-        state[watched[at]] = _WATCHED
+        v = order[at]
+        place[v] = _UNSEEN
+        if at < head and not search.was_source[v]:
+            order[n_sources], search.was_source[v] = v, 1
+            n_sources += 1
     return n_sources
 
 
 @step
-def _watch_neighbours(
-    v: int, starts: Array, targets: Array, state: Array, listed: Array, count: int
-) -> int:
-    for edge in range(starts[v], starts[v + 1]):
-        u = listed[as_index(count)] = targets[edge]
-        count += state[u] == _ASLEEP
-        state[u] = max(state[u], _WATCHED)
-    return count
+def _renumber(n_sources: int, starts: Array, targets: Array, search: Search) -> int:
+    """Copy the part of the graph that the sources reach, by place. Returns its size."""
+    for at in range(n_sources):
+        search.place[search.order[at]], search.level[at] = at, 0
+    head, tail = 0, n_sources
+    while head < tail:
+        tail = _meet_neighbours(head, tail, starts, targets, search)
+        head += 1
+    for at in range(tail):
+        search.place[search.order[at]], search.steps_full[at] = _UNSEEN, 0
+    return tail
 
 
 @step
-def _spread(
-    n_sources: int, starts: Array, targets: Array, search: Search, stop: Array
-) -> tuple[int, int]:
-    """Returns the sum of the distances from the sources, and how many nodes they reach."""
-    reached_by, state, watched, finished, _ = search
-    size, n_finished, distance, total = n_sources, 0, 0, 0
-    while size > 0 and not stop[0]:
+def _meet_neighbours(head: int, tail: int, starts: Array, targets: Array, search: Search) -> int:
+    v, copied = search.order[head], search.starts[head]
+    for edge in range(starts[v], starts[v + 1]):
+        u = search.order[as_index(tail)] = targets[edge]
+        search.level[as_index(tail)] = search.level[head] + 1
+        search.place[u] = search.targets[copied] = min(search.place[u], as_index(tail))
+        tail += search.place[u] == tail
+        copied = as_index(copied + 1)
+    search.starts[head + 1] = copied
+    return tail
+
+
+@step
+def _spread(n_sources: int, size: int, search: Search, stop: Array) -> int:
+    """The sum of the distances from the sources."""
+    _, _, _, level, starts, steps_full, targets, reached_by = search
+    first, last, cleared, distance = 0, n_sources, 0, 0
+    total = n_sources * (n_sources - 1)
+    while first < size and not stop[0]:
+        distance += 1
+        while cleared < size and level[cleared] <= distance + 1:
+            for word in range(_WORDS):
+                own = (cleared < n_sources) & (word == cleared >> 6)
+                reached_by[0, cleared, word] = reached_by[1, cleared, word] = own << (cleared & 63)
+            cleared += 1
+        while last < size and level[last] == distance:
+            total += distance * n_sources  # each source takes at least this many steps
+            last += 1
         now, before = reached_by[distance & 1], reached_by[1 - (distance & 1)]
-        end, kept = size, 0
-        for at in range(size):
-            v = watched[at]
-            bits = _joined((0, 0, 0, 0, 0, 0, 0, 0), before[v])
-            for edge in range(starts[v], starts[v + 1] if distance else starts[v]):
-                bits = _joined(bits, before[targets[edge]])
-            arrived = _store_and_count(bits, now[v])
-            if state[v] == _FULL:  # it stayed one more step, so that both parities are full
-                finished[n_finished] = v
-                n_finished += 1
-                continue
-            if state[v] == _WATCHED:
-                # It has just been reached, so each source took at least this many steps.
-                total += distance * n_sources
-                end = _watch_neighbours(v, starts, targets, state, watched, end)
-            total += n_sources - arrived  # and these take at least one more
-            state[v], watched[as_index(kept)] = _REACHED + (arrived == n_sources), v
-            kept += 1
-        for at in range(size, end):
-            watched[kept + at - size] = watched[at]
-        size, distance = kept + end - size, distance + 1
-    for at in range(n_finished):
-        state[finished[at]] = _ASLEEP
-        for word in range(_WORDS):
-            reached_by[0, finished[at], word] = reached_by[1, finished[at], word] = 0
-    return total, n_finished
+        for v in range(as_index(first), as_index(last)):
+            if steps_full[v] < 2:  # a full node stays a step, so that both parities are full
+                bits = _joined((0, 0, 0, 0, 0, 0, 0, 0), before[v])
+                for edge in range(starts[v], starts[as_index(v + 1)]):
+                    bits = _joined(bits, before[targets[edge]])
+                missing = n_sources - _store_and_count(bits, now[v])
+                total += missing  # and these take at least one more
+                steps_full[v] += missing == 0
+        while first < last and steps_full[first] == 2:
+            first += 1
+    return signed(total)
 
 
 @step
