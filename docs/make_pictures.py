@@ -4,6 +4,8 @@ import io
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 from PIL import Image
 
 import tsvista as tv
@@ -76,7 +78,51 @@ def clusters():
     save("contributions", (6.4, 2.8), partial(tv.plot.contributions, result, top=10))
 
 
+def windows():
+    returns = np.hstack(
+        [
+            tv.simulate.white_noise(900, 2, rng=1),
+            tv.simulate.white_noise(600, covariance=[[1, 0.8], [0.8, 1]], rng=2),
+        ]
+    )
+    days = pd.bdate_range("2019-01-01", periods=1500, name="date")
+    prices = pd.DataFrame(np.exp(0.01 * returns.cumsum(axis=1)).T, days, ["bank", "insurer"])
+    table = tv.rolling_features(
+        prices, 250, 10, transform="log_return", scale="rank", surrogates="shift"
+    )
+    save(
+        "rolling",
+        (9, 3.2),
+        partial(tv.plot.rolling, prices, table, "bank__insurer__inter_mean_degree"),
+    )
+
+
+def images():
+    t = np.arange(128)
+    y = np.sin(t / 5) * np.exp(-t / 90)
+    save(
+        "fields",
+        (9, 3),
+        partial(tv.plot.polar_encoding, y),
+        *(partial(tv.plot.field, y, kind) for kind in ("gasf", "mtf")),
+    )
+
+
+def pairs():
+    x = tv.simulate.white_noise(
+        2000, covariance=np.kron(np.eye(3), 0.7 * np.ones((4, 4))) + 0.3 * np.eye(12), rng=0
+    )
+    save(
+        "pairs",
+        (4.6, 3.6),
+        partial(tv.plot.pair_matrix, tv.feature_vector(x, scale="rank"), "inter_mean_degree"),
+    )
+
+
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     graphs()
     clusters()
+    windows()
+    images()
+    pairs()

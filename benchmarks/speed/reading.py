@@ -1,11 +1,13 @@
 """Reading files and writing tables, beside pandas and NumPy."""
 
+import os
 import tempfile
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 import tsvista as tv
 from benchmarks.timing import Row
@@ -13,6 +15,7 @@ from tsvista.io.writing import write_table
 
 
 def rows():
+    pa.set_cpu_count(os.cpu_count())  # pandas reads a large file on all cores, so Arrow may too
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         yield from _plain_csv(folder / "plain.csv")

@@ -1,13 +1,16 @@
 """Columns of text to dates, with the order of day and month settled from the whole column."""
 
 from collections import defaultdict
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from tsvista._base.arrays import Array
 from tsvista._base.time_columns import is_monotonic
+from tsvista._base.work import map_in_order
 from tsvista.io.contents import Table
 from tsvista.io.date_forms import DateForm, date_form, is_date
 from tsvista.io.options import ReadOptions
@@ -49,7 +52,10 @@ def times_in(table: Table, position: int, options: ReadOptions) -> Times:
         zone = "UTC" if first.zone or first.zone_sign else None
         try:
             cells[:1].cast(pa.timestamp(unit, zone))  # a failure costs time for every cell
-            return _typed(cells.cast(pa.timestamp(unit, zone)))
+            chunks = getattr(cells, "chunks", [cells])
+            threads = pa.cpu_count() if len(chunks) > 4 else 1
+            cast = partial(pc.cast, target_type=pa.timestamp(unit, zone))
+            return _typed(pa.chunked_array(list(map_in_order(cast, chunks, threads))))
         except pa.ArrowInvalid:
             pass  # not all of it is ISO 8601
     return _Column(table, position, options).times()

@@ -73,11 +73,11 @@ def _read_csv(
 ) -> list[Any] | None:
     names = list(map(str, range(len(types))))
     block_size = min(max(2**20, 256 * max(map(len, typical))), 2**30)
+    is_large = len(body) > 4 * block_size  # smaller files are read side by side instead
     try:
         return arrow_csv.read_csv(
             pa.BufferReader(body),
-            # Callers already read files side by side.
-            arrow_csv.ReadOptions(column_names=names, block_size=block_size, use_threads=False),
+            arrow_csv.ReadOptions(column_names=names, block_size=block_size, use_threads=is_large),
             arrow_csv.ParseOptions(delimiter=separator, ignore_empty_lines=len(types) > 1),
             arrow_csv.ConvertOptions(
                 column_types=dict(zip(names, types, strict=True)),
