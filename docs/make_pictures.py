@@ -100,12 +100,8 @@ def windows():
 def images():
     t = np.arange(128)
     y = np.sin(t / 5) * np.exp(-t / 90)
-    save(
-        "fields",
-        (9, 3),
-        partial(tv.plot.polar_encoding, y),
-        *(partial(tv.plot.field, y, kind) for kind in ("gasf", "mtf")),
-    )
+    save("polar", (5.6, 3.4), partial(tv.plot.polar_encoding, y))
+    save("fields", (9, 4.2), *(partial(tv.plot.field, y, kind) for kind in ("gasf", "mtf")))
 
 
 def pairs():

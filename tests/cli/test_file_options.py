@@ -25,7 +25,8 @@ def features_in(result):
 
 
 def test_command_and_library_have_the_same_options():
-    assert {it.name for it in dataclasses.fields(FileOptions)} == {
+    set_by_images = {"step_labels"}
+    assert {it.name for it in dataclasses.fields(FileOptions)} | set_by_images == {
         it.name for it in dataclasses.fields(ReadOptions)
     }
     assert FileOptions().for_reading() == ReadOptions()

@@ -43,9 +43,27 @@ def test_bad_windows_are_refused(prices, window, step, message):
         tv.rolling_features(prices, window, step)
 
 
-def test_newest_first_is_refused_since_it_would_look_ahead(prices):
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda days: days,
+        lambda days: days.strftime("%Y-%m-%d"),
+        lambda days: days.strftime("%d/%m/%Y"),
+        lambda days: days.to_period(),
+        lambda days: days.date,
+        lambda days: days.day_of_year,
+    ],
+)
+def test_newest_first_is_refused_since_it_would_look_ahead(prices, written):
+    frame = prices.assign(time=written(prices.index)).reset_index(drop=True)
+    assert len(tv.rolling_features(frame, 10)) == 71
     with pytest.raises(ValueError, match="sort by time"):
-        tv.rolling_features(prices[::-1], 10)
+        tv.rolling_features(frame[::-1], 10)
+
+
+def test_columns_keep_their_dates_and_row_numbers_may_fall(prices):
+    assert tv.rolling_features(dict(prices.items()), 10).equals(tv.rolling_features(prices, 10))
+    assert len(tv.rolling_features(prices.reset_index(drop=True)[::-1], 10)) == 71
 
 
 def test_windows_are_not_all_held_at_once(rng):

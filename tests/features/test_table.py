@@ -46,6 +46,34 @@ def test_every_form_of_a_series_gives_the_same_features(rng):
     assert tv.feature_vector(x.T, time_axis=0).tolist() == expected.tolist()
 
 
+@pytest.mark.parametrize(
+    ("name", "values"),
+    [
+        ("T", np.r_[20:100:0.5, 100:80:-0.5]),
+        ("T", np.r_[20:120:0.5]),
+        ("h", np.r_[0:160, 160:120:-1]),
+        ("cpu_time", np.random.default_rng(0).exponential(size=200).cumsum()),
+    ],
+)
+def test_a_measurement_with_a_timelike_name_stays_a_channel_beside_dates(name, values):
+    frame = pd.DataFrame({"date": pd.date_range("2024-01-01", periods=200), "a": 1, name: values})
+    assert tv.multiplex(frame).layers == ("a", name)
+
+
+def test_gaps_and_nullable_types_lose_no_digits():
+    huge = [2**53 + 1, 2**53, None, 2**53 + 1]
+    for column in (
+        huge,
+        pd.Series(huge, dtype="Int64"),
+        pl.Series(huge),
+        pd.DataFrame({"a": pd.array(huge)}),
+    ):
+        assert tv.hvg(column, missing="drop").n_edges == 3
+    assert tv.hvg([2**63 + 1, 2**63, 2**63 + 1, 2**63 - 1]).n_edges == 4
+    tenths = pd.DataFrame([[0.1, 0.2, 0.3, 0.4]], dtype="Float32")
+    assert tv.VisibilityFeatures("mnvg").fit_transform(tenths)[0, 0] == 1.5
+
+
 def test_cases_keep_their_names_and_are_matched_by_channel(rng):
     frame = pd.DataFrame(rng.normal(size=(30, 2)), columns=["a", "b"])
     table = tv.feature_table({"first": frame, "turned": frame[["b", "a"]]})
@@ -126,6 +154,13 @@ def test_constant_channels_and_large_jobs_are_announced(rng, monkeypatch):
             {},
             "'site' has the text 'x' at position 0",
         ),
+        (pd.DataFrame({"reaction_time": ["0.5", "0.7", "err"]}), {}, "'err' at position 2"),
+        (
+            [pd.Series([1, 2], pd.date_range(day, periods=2)) for day in ("2024", "2025")],
+            {},
+            "different dates",
+        ),
+        ([10**400, 0], {}, "position 0"),
         ([], {}, "empty"),
         (pd.DataFrame({"a": []}), {}, "empty"),
         ([5], {}, "1 time step.*at least 2"),

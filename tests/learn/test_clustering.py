@@ -142,7 +142,7 @@ def test_named_truths_are_matched_by_name(rng):
     for known in (backward, backward.to_dict(), pd.Series(truth), pl.Series(truth), list(truth)):
         assert tv.cluster(table, 3, known).ari == 1
     numbered = table.reset_index(drop=True)
-    assert tv.cluster(numbered, 3, pd.Series(truth)[::-1]).ari == 1
+    assert tv.cluster(numbered, 3, pd.Series(truth)).ari == 1
     for wrong in (backward[1:], pd.concat([backward, backward[:1]]), {"x": 1}):
         with pytest.raises(ValueError, match="must label the case"):
             tv.cluster(table, 3, wrong)
@@ -206,3 +206,14 @@ def test_bad_input_is_refused(table, options, message):
 def test_a_table_both_very_long_and_very_wide_is_refused():
     with pytest.raises(ValueError, match="limit"):
         components.principal_components(np.broadcast_to(0.0, (10_001, 10_001)))
+
+
+def test_a_shuffled_truth_is_not_matched_to_mere_row_numbers_by_guess(rng):
+    truth = pd.Series([0, 1, 0, 1, 0, 1], index=[3, 0, 5, 1, 4, 2])
+    with pytest.raises(ValueError, match="shuffled index"):
+        tv.cluster(rng.normal(size=(6, 2)), 2, truth=truth)
+
+
+def test_tests_against_surrogates_are_no_features(rng):
+    table = tv.feature_table(rng.normal(size=(8, 40)), surrogates="shuffle", n_surrogates=9)
+    assert len(tv.cluster(table, 2).features) == 4

@@ -3,6 +3,7 @@
 from typing import Any
 
 from tsvista._base.arrays import Array
+from tsvista._base.numbers import as_array, reads_as_number
 from tsvista._base.time_columns import ROW_NUMBER, TIME, is_time_name, may_be_time_name, time_roles
 
 _TIME_TYPES = ("datetime64", "datetime", "date", "time", "timedelta64", "timedelta", "period")
@@ -25,7 +26,7 @@ def split_frame(frame: Any) -> tuple[list[str], list[Array], Any]:
     else:
         names = ["_".join(map(str, it)) if isinstance(it, tuple) else str(it) for it in labels]
     columns = [column for _, column in frame.items()]
-    values = [column.to_numpy() for column in columns]
+    values = [as_array(it) if it.dtype.kind in "iu" else it.to_numpy() for it in columns]
 
     numeric = [at for at, column in enumerate(values) if column.dtype.kind in "biuf"]
     others = sorted({*range(len(names))} - {*numeric})
@@ -51,4 +52,11 @@ def _is_time(name: str, column: Any) -> bool:
     from pandas.api.types import infer_dtype
 
     kind = infer_dtype(column)
-    return kind in _TIME_TYPES or (may_be_time_name if kind == "string" else is_time_name)(name)
+    if kind in _TIME_TYPES or is_time_name(name):
+        return True
+    # A `reaction_time` that one bad cell has turned into text is still a channel.
+    return (
+        kind == "string"
+        and may_be_time_name(name)
+        and not any(map(reads_as_number, column.dropna()[:3]))
+    )

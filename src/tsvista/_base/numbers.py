@@ -18,9 +18,25 @@ def as_array(data: Any) -> Array:
     if hasattr(data, "toarray"):
         raise ValueError("sparse input is not supported; pass .toarray()")
     array = np.asarray(data)
-    if array.dtype.kind in "US" and not isinstance(data, np.ndarray):
+    if isinstance(data, np.ndarray):
+        return array
+    if array.dtype.kind in "US":
         return np.asarray(data, dtype=object)  # one text among numbers made them all text
+    if array.dtype == object and hasattr(data, "iloc") and array.ndim == 2:
+        return np.column_stack([as_array(column) for _, column in data.items()])  # nullable types
+    is_column = array.ndim == 1 and (isinstance(data, list | tuple) or hasattr(data, "to_list"))
+    if is_column and array.dtype == float and (np.abs(array) >= _LARGEST_EXACT_INTEGER).any():
+        return np.array(list(data), dtype=object)  # a gap may have turned integers into floats
     return array
+
+
+def reads_as_number(text: str | bytes) -> bool:
+    """Whether a text is a number as Python writes them."""
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True
 
 
 def is_plain(values: Array) -> bool:
@@ -45,9 +61,18 @@ def to_floats(values: Array, place: str) -> tuple[Floats, int]:
         raise ValueError(f"{place} is complex. Complex data not supported: pass abs() or .real")
     if values.dtype.kind in "mM":
         raise ValueError(f"{place} holds dates or times, not numbers")
-    if values.dtype.kind in "iu" or all(isinstance(value, Integral) for value in values):
+    if values.dtype.kind in "iu":
         return _from_integers(values, place)
-    return np.array([_to_float(value, place, at) for at, value in enumerate(values.tolist())]), 0
+    cells = values.tolist()
+    if texts := [at for at, cell in enumerate(cells) if isinstance(cell, str | bytes)]:
+        # One bad cell makes a whole column text, so blame that cell.
+        at = next((at for at in texts if not reads_as_number(cells[at])), texts[0])
+        raise ValueError(f"{place} has the text {cells[at]!r} at position {at}, not a number")
+    floats, origin = np.array([_to_float(cell, place, at) for at, cell in enumerate(cells)]), 0
+    known = values[np.isfinite(floats)]
+    if len(known) and all(isinstance(value, Integral) for value in known):
+        floats[np.isfinite(floats)], origin = _from_integers(known, place)
+    return floats, origin
 
 
 def _from_integers(values: Array, place: str) -> tuple[Floats, int]:
@@ -67,11 +92,9 @@ def _from_integers(values: Array, place: str) -> tuple[Floats, int]:
 def _to_float(value: Any, place: str, position: int) -> float:
     if value is None or type(value).__name__ == "NAType":
         return np.nan
-    if isinstance(value, str | bytes):
-        raise ValueError(f"{place} has the text {value!r} at position {position}, not a number")
     try:
         return float(value)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise NotNumberError(f"{place} has {value!r:.40} at position {position}: {error}") from None
 
 

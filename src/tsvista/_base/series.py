@@ -1,7 +1,7 @@
 """One checked series, from whatever form the user holds it in."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -186,7 +186,11 @@ def _split(data: Any, time_axis: int | None, where: str) -> tuple[list[str], Any
     if is_frame(data):
         return split_frame(data)
     if isinstance(data, Mapping):
-        return [str(name) for name in data], [_row(row, where) for row in data.values()], None
+        return (
+            [str(name) for name in data],
+            [_row(row, where) for row in data.values()],
+            _shared_index(data.values(), where),
+        )
     if isinstance(data, list | tuple) and data and np.ndim(data[0]) == 1:
         rows = [_row(row, where) for row in data]
         if len({len(row) for row in rows}) > 1 or (len(rows[0]) >= len(rows) and time_axis != 0):
@@ -194,7 +198,11 @@ def _split(data: Any, time_axis: int | None, where: str) -> tuple[list[str], Any
             named = all(isinstance(name, str) and name for name in given) and len(
                 set(given)
             ) == len(rows)
-            return list(map(str, given)) if named else default_names(len(rows)), rows, None
+            return (
+                list(map(str, given)) if named else default_names(len(rows)),
+                rows,
+                _shared_index(data, where),
+            )
     array = as_array(data)
     if array.ndim == 1:
         name = getattr(data, "name", None)
@@ -214,6 +222,19 @@ def _split(data: Any, time_axis: int | None, where: str) -> tuple[list[str], Any
         )
     array = array.T if time_axis == 0 else array
     return default_names(len(array)), array, None
+
+
+def _shared_index(columns: Iterable[Any], where: str) -> Any:
+    """The index of pandas columns, if they have the same. Different dates are never paired."""
+    indexes = [column.index for column in columns if hasattr(column, "iloc")]
+    if all(index.equals(indexes[0]) for index in indexes):
+        return indexes[0] if indexes else None
+    if all(index.inferred_type in ("datetime64", "date", "period") for index in indexes):
+        raise ValueError(
+            f"{where}the channels have different dates; line them up with "
+            "pandas.concat(channels, axis=1), or pair them by position with .to_numpy()"
+        )
+    return None
 
 
 def _row(data: Any, where: str) -> Array:

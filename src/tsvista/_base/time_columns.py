@@ -85,7 +85,9 @@ def time_roles(names: Sequence[Any], columns: Sequence[Array], has_dates: bool) 
         if _is_of_interest(str(name)):
             known = values[np.isfinite(values)] if values.dtype.kind == "f" else values
             if known.size:
-                role = _calendar_part(words_of(name), known, parts) or _role(str(name), known)
+                role = _calendar_part(words_of(name), known, parts) or _role(
+                    str(name), known, has_dates
+                )
         if role in CALENDAR:
             parts.add(role)
         roles.append(role)
@@ -137,7 +139,7 @@ def _calendar_part(words: str, values: Array, found: set[str]) -> str | None:
     return None
 
 
-def _role(name: str, values: Array) -> str | None:
+def _role(name: str, values: Array, has_dates: bool) -> str | None:
     words = words_of(name)
     if _ALWAYS.fullmatch(words):
         return TIME
@@ -146,13 +148,28 @@ def _role(name: str, values: Array) -> str | None:
             return ROW_NUMBER
         return TIME if is_steady(values) and is_monotonic(values) else None
     if name == "T" or words in ("s", "h", "min", "temps", "tempo", "step", "sample", "frame"):
-        is_time = is_steady(values) and (name != "T" or np.ptp(np.diff(np.unique(values))) < 1e-6)
+        is_even = name != "T" or (not has_dates and _is_one_grid(values))
+        is_time = _ticks(values) and is_even
         return TIME if is_time or (words == "step" and _is_shuffled_grid(values)) else None
     if _PERHAPS.fullmatch(words):
-        rises = is_monotonic(values) and values[0] != values[-1]
-        return TIME if rises or is_steady(values) or _is_shuffled_grid(values) else None
+        # Beside dates, a `cpu_time` that merely grows is a total. Unix time is far larger.
+        may_be_total = has_dates and words.endswith(" time") and values.min() < 1e8
+        rises = is_monotonic(values) and values[0] != values[-1] and not may_be_total
+        return TIME if rises or _ticks(values) or _is_shuffled_grid(values) else None
     counts = _COUNTER.fullmatch(words) and is_whole(values) and is_steady(values)
     return ROW_NUMBER if counts else None
+
+
+def _ticks(values: Array) -> bool:
+    """Whether the values are steady and, like a clock that is reset, turn back only in one jump."""
+    steps = np.diff(values.astype(np.float64))
+    against = steps * np.median(steps[:10_000]) < 0 if len(steps) else steps
+    return is_steady(values) and not np.logical_and(against[1:], against[:-1]).any()
+
+
+def _is_one_grid(values: Array) -> bool:
+    steps = np.diff(np.unique(values).astype(np.float64))
+    return len(steps) > 0 and bool(np.ptp(steps) < 1e-6)
 
 
 def _is_distinct(values: Array, words: str) -> bool:

@@ -12,6 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from tsvista._base.arrays import Floats
 from tsvista._base.progress import progress_bar
 from tsvista._base.series import Series, cleaned, with_gaps
+from tsvista._base.time_columns import may_be_time_name
 from tsvista._base.windows import window_starts
 from tsvista.features.blocks import Running, array_blocks, fill, series_blocks
 from tsvista.features.options import FeatureOptions
@@ -62,9 +63,8 @@ def checked_starts(series: Series, window: int, step: int, options: FeatureOptio
         raise ValueError(
             f"the window must hold at least {_least_window(options)} steps, not {window}"
         )
-    ends = pd.Index(series.labels)
-    if ends.dtype.kind == "M" and not ends.is_monotonic_increasing:
-        raise ValueError("the dates are not in order, so windows would look ahead; sort by time")
+    if _is_out_of_order(pd.Index(series.labels)):
+        raise ValueError("the times are not in order, so windows would look ahead; sort by time")
     if options.missing == "error":
         cleaned(series, transform=options.transform)
     return starts
@@ -99,6 +99,20 @@ def warn_of_empty(count: int) -> None:
         warnings.warn(
             f"{count:,} window(s) have too many gaps, so their rows are empty", stacklevel=3
         )
+
+
+def _is_out_of_order(labels: pd.Index) -> bool:
+    """Whether the labels are times, and do not rise. Row numbers may be in any order."""
+    if labels.inferred_type == "string":
+        with warnings.catch_warnings(action="ignore"):  # pandas says which format it guesses
+            readings = [
+                pd.to_datetime(labels, errors="coerce", dayfirst=it, utc=True)
+                for it in (False, True)
+            ]
+        dates = [reading for reading in readings if not reading.hasnans]
+        return bool(dates) and not any(reading.is_monotonic_increasing for reading in dates)
+    is_time = labels.inferred_type in ("datetime64", "datetime", "date", "period", "timedelta64")
+    return (is_time or may_be_time_name(labels.names[0])) and not labels.is_monotonic_increasing
 
 
 def _least_window(options: FeatureOptions) -> int:

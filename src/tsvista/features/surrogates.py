@@ -1,7 +1,8 @@
 """Copies of a series that keep some of its properties, and tests of features against them."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -59,6 +60,13 @@ def _phase_randomised(values: Floats, count: int, rng: np.random.Generator) -> I
         ranks = np.argsort(np.fft.irfft(spectrum * turns, length), axis=1)
         np.put_along_axis(copy, ranks, ascending, axis=1)
         yield copy
+
+
+def without_tests(columns: Iterable[Any]) -> list[Any]:
+    """The columns that are not the `STATISTICS` of another."""
+    names = list(columns)
+    tests = {f"{name}__{statistic}" for name in names for statistic in STATISTICS}
+    return [name for name in names if name not in tests]
 
 
 def tested(rows: Floats) -> Floats:

@@ -41,9 +41,9 @@ def pair_matrix(features: pd.Series | pd.DataFrame, feature: str) -> pd.DataFram
     >>> import tsvista as tv
     >>> features = tv.feature_vector({"x": [3, 1, 2, 4], "y": [1, 0, 3, 2]})
     >>> tv.pair_matrix(features, "inter_mean_degree")
-          x     y
-    x   NaN  1.75
-    y  1.75   NaN
+         x    y
+    x  NaN  2.0
+    y  2.0  NaN
     """
     row = features.mean(numeric_only=True) if isinstance(features, pd.DataFrame) else features
     names = [name for name in map(str, row.index) if "__" in name]

@@ -69,7 +69,7 @@ def gaf(
     Examples
     --------
     >>> import tsvista as tv
-    >>> tv.gaf([0, 5, 10]).round(2)
+    >>> tv.gaf([0, 5, 10]).round(2) + 0
     array([[ 1.,  0., -1.],
            [ 0., -1.,  0.],
            [-1.,  0.,  1.]])

@@ -11,6 +11,7 @@ from tsvista._base.arrays import Array, Floats
 from tsvista._base.frames import is_frame
 from tsvista._base.numbers import as_array, to_floats
 from tsvista._base.series import listed
+from tsvista.features.surrogates import without_tests
 
 Selection: TypeAlias = str | Sequence[Any] | None
 
@@ -91,6 +92,11 @@ def labels_for(cases: pd.Index, labels: Any, name: str = "truth") -> Array:
     if isinstance(labels, pd.Series) and not labels.index.equals(cases):
         is_named = cases.isin(labels.index)
         if is_named.all() and labels.index.is_unique:
+            if isinstance(cases, pd.RangeIndex) and not labels.index.is_monotonic_increasing:
+                raise ValueError(
+                    f"{name} has a shuffled index, but the table only counts its rows; pass "
+                    f"{name}.to_numpy() to match by position, or {name}.sort_index() by index"
+                )
             labels = labels.reindex(cases)
         elif not isinstance(labels.index, pd.RangeIndex) and not isinstance(cases, pd.RangeIndex):
             raise ValueError(f"{name} must label the case {cases[is_named.argmin()]!r} once")
@@ -107,10 +113,13 @@ def labels_for(cases: pd.Index, labels: Any, name: str = "truth") -> Array:
 
 def _default_columns(table: pd.DataFrame) -> list[Any]:
     """In tsvista's tables only features contain `__`; in any other, every column is a feature."""
-    names = [name for name in table.columns.tolist() if "__" in str(name)]
-    if len(names) in (0, table.shape[1]):
+    named = [name for name in table.columns.tolist() if "__" in str(name)]
+    if not named:
         return list(table.columns)
-    if numbers := list(table.drop(columns=names).select_dtypes("number").columns):
+    names = without_tests(named)
+    if len(named) < table.shape[1] and (
+        numbers := list(table.drop(columns=named).select_dtypes("number").columns)
+    ):
         warnings.warn(
             f"{listed(numbers)}: left out, since only names with '__' are taken as features; "
             "features= names the columns to use",

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from tsvista._base.arrays import Floats
 from tsvista._base.series import Series, listed, with_gaps
-from tsvista.features.surrogates import STATISTICS
+from tsvista.features.surrogates import without_tests
 from tsvista.plot import style
 from tsvista.plot.lines import draw_channels, draw_line, label_steps
 
@@ -59,9 +59,7 @@ def rolling(
 def _chosen(table: Any, features: str | Sequence[str] | None) -> list[str]:
     if not isinstance(table, pd.DataFrame):
         raise ValueError("pass the series, and then its table from tsvista.rolling_features")
-    known = [
-        name for name in table.columns if "__" in name and name.rsplit("__", 1)[1] not in STATISTICS
-    ]
+    known = [name for name in without_tests(table.columns) if "__" in name]
     names = (
         [features] if isinstance(features, str) else list(features or known[:_PANELS_BY_DEFAULT])
     )

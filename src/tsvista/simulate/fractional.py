@@ -12,10 +12,10 @@ import numpy as np
 
 from tsvista._base.arrays import Floats, frozen
 from tsvista._base.checks import check_count
+from tsvista._base.series import MAX_LENGTH
 from tsvista.simulate.processes import check_size
 
 _LONGEST_REMEMBERED = 2**17
-_WORKING_COPIES = 10
 
 
 def fgn(length: int, hurst: float, rng: Any = None, *, n_channels: int | None = None) -> Floats:
@@ -34,7 +34,9 @@ def fgn(length: int, hurst: float, rng: Any = None, *, n_channels: int | None = 
     channels = 1 if n_channels is None else check_count("n_channels", n_channels)
     if not isinstance(hurst, Real) or not 0 < float(hurst) < 1:
         raise ValueError(f"hurst must lie strictly between 0 and 1, not {hurst!r}")
-    check_size(length * max(channels, _WORKING_COPIES))
+    if length > MAX_LENGTH:
+        raise ValueError(f"{length:,} time steps exceed the limit of {MAX_LENGTH:,}")
+    check_size(length * channels)
     half = next_fast_len(length, real=True)
     amplitudes = (_remembered if half <= _LONGEST_REMEMBERED else _amplitudes)(half, float(hurst))
     generator = np.random.default_rng(rng)
