@@ -80,7 +80,7 @@ def matched(series: Series, channels: tuple[str, ...], case: Any) -> Series:
         ]
         raise ValueError(
             f"case {case!r}: all cases need the same channels, but beside the first case "
-            f"this one {' and '.join(faults)}"
+            f"this one {' and '.join(faults)}; choose those that all have (--columns)"
         )
     return series.pick([series.channels.index(name) for name in channels])
 

@@ -4,8 +4,9 @@ import glob
 import os
 import secrets
 import shutil
+import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
@@ -29,6 +30,10 @@ def written_whole(path: PathLike) -> Iterator[Path]:
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
+    except OSError as error:
+        if error.errno is not None and error.filename is None:
+            error.filename = os.fspath(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
 
@@ -43,6 +48,8 @@ def remove_drafts(path: PathLike) -> None:
 def refuse_overwriting(output: PathLike, inputs: Iterable[PathLike]) -> None:
     """Refuse an output that is one of the inputs, under any of its names."""
     if Path(output).exists():
-        for source in map(Path, inputs):
-            if source.exists() and source.samefile(output):
-                raise ValueError(f"{output} is an input file; name another output")
+        for source in inputs:
+            with suppress(OSError):  # "-" is standard input, which a shell may have opened on it
+                status = os.fstat(0) if os.fspath(source) == "-" else Path(source).stat()
+                if stat.S_ISREG(status.st_mode) and os.path.samestat(status, Path(output).stat()):
+                    raise ValueError(f"{output} is an input file; name another output")

@@ -14,6 +14,8 @@ from tsvista.io.unpacking import ZIP, as_utf8, content_of, zip_member, zip_membe
 from tsvista.io.wide_tables import rows_are_cases, wide_contents
 from tsvista.io.workbooks import workbook_table
 
+OWN_TABLE = "it is a table of features, not a recording; move it out of the folder"
+
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _PARQUET = b"PAR1"
 _UNSUPPORTED = (".json", ".jsonl", ".xml", ".html", ".pkl", ".pickle", ".mat", ".edf", ".h5")
@@ -28,6 +30,9 @@ def contents_of(path: str, options: ReadOptions, expected: Expected) -> Contents
             if getattr(options, name):
                 raise ValueError(f"it is no table, so it has no column for --{name}")
         return found
+    is_ours = found.names[0] == "case" and all("__" in name for name in found.names[3:] or [""])
+    if is_ours and expected == "one of many":
+        raise ValueError(OWN_TABLE)
     if options.rows in ("cases", "channels") or (
         options.rows is None and rows_are_cases(found, Path(path).name, options)
     ):

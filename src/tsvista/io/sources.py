@@ -16,8 +16,14 @@ _SUFFIX = re.compile(
     rf"(\.(csv|tsv|tab|txt|dat|ts|arff|np[yz]|xls[xmb]?|ods|parquet|pq)({_PACKED})?|{_PACKED})$",
     re.IGNORECASE,
 )
-_NOT_DATA = re.compile(r"[.~]|__MACOSX$|(readme|licen[sc]e|changelog)\b", re.IGNORECASE)
+_NOT_DATA = re.compile(
+    r"[.~]|__MACOSX$|(readme|licen[sc]e|changelog)(\.\w+|.*\.txt)$", re.IGNORECASE
+)
 _SPLITS = ("train", "training", "test", "testing", "val", "valid", "validation")
+_OUTPUT_MARKS = {
+    "settings.json": b'"made_by": "tsvista ',
+    "report.html": b'<meta name="tsvista-files"',
+}
 _DIGITS = re.compile(r"[0-9]+")
 
 
@@ -48,10 +54,10 @@ def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
             found += _in_folder(path, is_one_of_several=len(given) > 1)
         elif path == STANDARD_INPUT or Path(path).exists():
             name = "stdin" if path == STANDARD_INPUT else _without_suffix(Path(path).name)
-            found.append(Source(path, name, is_alone=len(given) == 1))
+            found.append(Source(path, _as_text(name), is_alone=len(given) == 1))
         else:
             raise NoSuchFileError(f"{path}: there is no such file or folder")
-    return _named_apart(found)
+    return _named_apart(_labelled(found))
 
 
 class NoSuchFileError(FileNotFoundError, ValueError):
@@ -62,14 +68,47 @@ def _without_suffix(name: str) -> str:
     return _SUFFIX.sub("", name) or name
 
 
+def _as_text(name: str) -> str:
+    """A file's name with any bytes that are not UTF-8 spelled out, so that it can be written."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def _labelled(sources: list[Source]) -> list[Source]:
+    """Label each file by its first folder that is no split. Beside a class, `test` is a class."""
+    places = [tuple(source.name.split("/")[:-1]) for source in sources]
+    labels = dict.fromkeys(places, "")
+    holding_classes = set()
+    for place in labels:
+        if (
+            at := next((at for at, it in enumerate(place) if it.lower() not in _SPLITS), None)
+        ) is not None:
+            labels[place] = place[at]
+            holding_classes.add(place[:at])
+    for place in labels:
+        if place and not labels[place] and place[:-1] in holding_classes:
+            labels[place] = place[-1]
+    return [
+        replace(it, label=labels[place] or None) for it, place in zip(sources, places, strict=True)
+    ]
+
+
+def _is_our_output(folder: str) -> bool:
+    """Whether a report or an image set was written here."""
+    for name, mark in _OUTPUT_MARKS.items():
+        if Path(folder, name).is_file():
+            with Path(folder, name).open("rb") as file:
+                if mark in file.read(1000):
+                    return True
+    return False
+
+
 def _in_folder(folder: str, is_one_of_several: bool) -> list[Source]:
     # Several folders are each a class, or a split, as if their parent had been given.
     top = (Path(folder).resolve().name,) if is_one_of_several else ()
-    sources = []
-    for path, inside, name in _files(folder, (), set()):
-        classes = (it for it in (*inside, *top) if it.lower() not in _SPLITS)
-        case = "/".join((*top, *inside, _without_suffix(name)))
-        sources.append(Source(path, case, next(classes, None)))
+    sources = [
+        Source(path, _as_text("/".join((*top, *inside, _without_suffix(name)))))
+        for path, inside, name in _files(folder, (), set())
+    ]
     if not sources:
         raise ValueError(f"{folder}: the folder holds no data file, such as .csv, .xlsx or .npy")
     return sources
@@ -85,7 +124,8 @@ def _files(
         entries = [entry for entry in listing if not _NOT_DATA.match(entry.name)]
     for entry in sorted(entries, key=lambda entry: _natural_order(entry.name)):
         if entry.is_dir():
-            yield from _files(entry.path, (*inside, entry.name), parents | {real})
+            if not _is_our_output(entry.path):
+                yield from _files(entry.path, (*inside, entry.name), parents | {real})
         elif _SUFFIX.search(entry.name):
             yield entry.path, inside, entry.name
 
@@ -106,7 +146,7 @@ def _named_apart(sources: list[Source]) -> list[Source]:
         if counts[it.name] > 1
     }
     shared = os.path.commonpath([path.parent for path in paths.values()])
-    long = {given: path.relative_to(shared).as_posix() for given, path in paths.items()}
+    long = {given: _as_text(path.relative_to(shared).as_posix()) for given, path in paths.items()}
     short = {given: _without_suffix(name) for given, name in long.items()}
     for names in (short, long):
         renamed = [replace(it, name=names[it.path]) if it.path in names else it for it in sources]

@@ -16,8 +16,15 @@ def connected(address: str | None) -> Iterator[Any]:
         return
     try:
         from distributed import Client
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise ImportError("--scheduler needs Dask: install tsvista with its extra [dask]") from None
+    try:
+        get_address_host_port(address)
+    except ValueError:
+        raise ValueError(
+            f"--scheduler takes an address such as tcp://host:8786, not {address!r}"
+        ) from None
     try:
         client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except OSError:

@@ -14,8 +14,10 @@ from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import resolved
 from tsvista.features.rolling import warn_of_empty
 from tsvista.graphs.scaling import warn_of_constant
+from tsvista.io.formats import OWN_TABLE
 from tsvista.io.options import ReadOptions
-from tsvista.io.sources import find_sources
+from tsvista.io.reading import read_cases
+from tsvista.io.sources import Source, find_sources
 from tsvista.io.writing import table_format, write_tables
 from tsvista.jobs.engine import Report
 from tsvista.jobs.feature_work import FeatureWork, Rows
@@ -63,6 +65,9 @@ def write_features(
     if output is not None:
         if Path(output).is_dir():
             raise ValueError(f"{output} is a folder; name a file to write")
+        sources = [
+            source for source in sources if not _is_earlier_output(source, output)
+        ] or sources
         refuse_overwriting(output, (source.path for source in sources))
     target = Path(output) if output is not None and is_file else None
     name = repr((chosen, reading, window, step))
@@ -82,6 +87,19 @@ def write_features(
                     remove_drafts(target)
                 write_tables(_frames(job, work), output, format=kind)
         return job.report()
+
+
+def _is_earlier_output(source: Source, output: PathLike) -> bool:
+    """Whether this is the table that an earlier run wrote into an input folder."""
+    if (
+        Path(source.path).name == Path(output).name
+        and Path(source.path).resolve() == Path(output).resolve()
+    ):
+        try:
+            next(read_cases(source, ReadOptions()))
+        except ValueError as error:
+            return OWN_TABLE in str(error)
+    return False
 
 
 def _frames(job: FileJob, work: FeatureWork) -> Iterator[pd.DataFrame]:

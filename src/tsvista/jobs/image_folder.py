@@ -84,18 +84,28 @@ def set_written_whole(output: Path) -> Iterator[Path]:
         if output.suffix.lower() == ".npy":
             for name, path in companions(output).items():
                 (draft / "new" / name).replace(path.resolve())
-        elif not target.exists():
-            (draft / "new").rename(target)
-        else:  # it may be a mount point, or somebody's working folder, so it stays where it is
+        elif target.is_mount() or Path.cwd().is_relative_to(target):  # it must stay where it is
             (draft / "old").mkdir()
-            _move_contents(target, draft / "old")
-            _move_contents(draft / "new", target)
+            _move(_contents(target)[::-1], draft / "old")
+            _move(_contents(draft / "new"), target)
+        else:
+            if target.exists():
+                shutil.copymode(target, draft / "new")
+                target.rename(draft / "old")
+            (draft / "new").rename(target)
     finally:
+        if (draft / "old").exists() and not target.exists():
+            (draft / "old").rename(target)
         shutil.rmtree(draft, ignore_errors=True)
 
 
-def _move_contents(folder: Path, destination: Path) -> None:
-    for path in list(folder.iterdir()):
+def _contents(folder: Path) -> list[Path]:
+    """The settings and the manifest first, so that a half-moved set is still known as ours."""
+    return sorted(folder.iterdir(), key=lambda path: (path.name != SETTINGS, path.name != MANIFEST))
+
+
+def _move(paths: list[Path], destination: Path) -> None:
+    for path in paths:
         shutil.move(path, destination / path.name)
 
 
@@ -107,8 +117,10 @@ def _is_ours(settings: Path) -> bool:
 
 
 def _listed_files(folder: Path) -> set[str]:
-    if not _is_ours(folder / SETTINGS) or not (folder / MANIFEST).is_file():
+    if not _is_ours(folder / SETTINGS):
         return set()
+    if not (folder / MANIFEST).is_file():
+        return {SETTINGS}
     with (folder / MANIFEST).open(encoding="utf-8", errors="replace", newline="") as manifest:
         rows = csv.reader(manifest)
         is_array = next(rows, [])[:1] == ["index"]

@@ -89,11 +89,14 @@ def _as_time(text: str, index: pd.Index) -> Any:
         if index.dtype.kind == "M":
             # 01/02/2024 could be either of two days.
             time = pd.to_datetime(text, format="ISO8601")
-            return time if time.tz else time.tz_localize(index.tz)
+            # Offsets in a file become UTC, so a bare date there could be either of two moments.
+            if time.tz or str(index.tz) != "UTC":
+                return time if time.tz else time.tz_localize(index.tz)
         if index.dtype.kind == "m":
             return pd.Timedelta(text)
         if index.dtype.kind in "iuf" and np.isfinite(float(text)):
             return int(text) if text.isdecimal() else float(text)
     except ValueError:
         pass
-    raise ValueError(f"--split-at {text} is not a time like this recording's {index[0]}")
+    offset = ", with an offset such as +09:00 or Z" * (getattr(index, "tz", None) is not None)
+    raise ValueError(f"--split-at {text} is not a time like this recording's {index[0]}{offset}")

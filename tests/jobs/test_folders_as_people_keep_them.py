@@ -1,0 +1,101 @@
+import contextlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import tsvista as tv
+
+
+@pytest.fixture
+def make(tmp_path, monkeypatch, rng):
+    monkeypatch.chdir(tmp_path)
+
+    def files(*names):
+        for name in names:
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            with Path(name).open("w") as file:
+                np.savetxt(file, rng.normal(size=(30, 2)), delimiter=",", header="a,b", comments="")
+
+    return files
+
+
+@pytest.mark.parametrize(
+    ("names", "labels"),
+    [
+        (["sick/s0/r.csv", "well/s0/r.csv"], ["sick", "well"]),
+        (["control/r.csv", "test/r.csv"], ["control", "test"]),
+        (["test/r.csv", "train/cat/r.csv"], [None, "cat"]),
+        (["a/license-plate.csv", "b/readme-test.csv"], ["a", "b"]),
+    ],
+)
+def test_naming_the_subfolders_labels_as_naming_their_parent_does(names, labels, make):
+    make(*(f"in/{name}" for name in names))
+    assert tv.read_collection("in")[1].tolist() == labels
+    assert tv.read_collection(sorted(Path("in").iterdir()))[1].tolist() == labels
+
+
+def test_our_own_outputs_in_the_input_folder_are_never_data(make, tsvista):
+    make("in/x.csv", "in/y.csv", "in/z.csv")
+    expected = tsvista("features", "in").out
+    for command in (
+        ["images", "in", "-o", "in/images"],
+        ["cluster", "in", "-o", "in/report"],
+        ["features", "in", "-o", "in/f.csv"],
+    ):
+        assert (tsvista(*command).status, tsvista(*command).status) == (0, 0)
+    assert Path("in/f.csv").read_text() == expected
+    elsewhere = tsvista("features", "in")
+    assert (elsewhere.out, "f.csv: it is a table of features" in elsewhere.err) == (expected, True)
+    assert "is an input file" in tsvista("features", "in", "-o", "in/x.csv").err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_name_that_is_not_utf8_is_spelled_out(make):
+    make(os.fsdecode(b"in/caf\xe9.csv"))
+    tv.write_features("in", "f.parquet")
+    assert pd.read_parquet("f.parquet")["case"].tolist() == [r"caf\xe9"]
+
+
+def test_a_file_on_standard_input_is_not_overwritten(make):
+    make("d.csv")
+    with Path("d.csv").open() as file:
+        command = [sys.executable, "-m", "tsvista", "features", "-", "-o", "d.csv"]
+        result = subprocess.run(command, stdin=file, capture_output=True, text=True)
+    assert "is an input file" in result.stderr
+
+
+@pytest.mark.parametrize("inside", [False, True])
+@pytest.mark.parametrize("moves", range(8))
+def test_stopping_while_an_image_set_is_replaced_never_blocks_the_next_run(
+    moves, inside, make, monkeypatch
+):
+    make("in/a/r.csv", "in/b/r.csv")
+    source, output = Path("in").resolve(), Path("set").resolve()
+    tv.write_images(source, output)
+    monkeypatch.chdir(output if inside else ".")
+    rename, calls = os.rename, iter(range(99))
+
+    def rename_until_stopped(*paths):
+        if next(calls) == moves:
+            raise KeyboardInterrupt
+        rename(*paths)
+
+    with monkeypatch.context() as patch, contextlib.suppress(KeyboardInterrupt):
+        patch.setattr(os, "rename", rename_until_stopped)
+        tv.write_images(source, output, "gadf")
+    assert inside or len(list(output.rglob("*.png"))) == 2
+    assert tv.write_images(source, output, "gadf").n_rows == len(list(output.rglob("*.png"))) == 2
+
+
+def test_a_split_of_times_with_offsets_needs_its_own_offset(make, tsvista):
+    days = pd.date_range("2024-01-01", periods=60, tz="Asia/Tokyo", name="date")
+    pd.DataFrame({"v": np.sin(np.arange(60))}, days).to_csv("tokyo.csv")
+    command = ["images", "tokyo.csv", "-o", "set", "--window", 10, "--step", 1, "--split-at"]
+    assert tsvista(*command, "2024-02-01").status == 1
+    assert tsvista(*command, "2024-02-01T00:00+09:00").status == 0
+    assert pd.read_csv("set/manifest.csv").query("split == 'train'")["last_step"].max() == 30
