@@ -92,9 +92,7 @@ def feature_table(
     )
     plan = plan_for(chosen, checked.channels)
     rows = _rows(checked, plan, n_jobs, progress, client)
-    return pd.DataFrame(
-        rows, index=pd.Index(checked.names), columns=plan.columns[:], copy=False
-    )
+    return pd.DataFrame(rows, index=pd.Index(checked.names), columns=plan.columns[:], copy=False)
 
 
 def _rows(
