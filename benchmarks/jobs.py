@@ -8,7 +8,6 @@ import time
 from pathlib import Path
 
 import numpy as np
-import psutil
 from distributed import Client, LocalCluster
 
 import tsvista as tv
@@ -49,16 +48,19 @@ def on_cluster(n_workers, folder, output):
         Client(cluster) as client,
     ):
         tv.write_features(folder, output, client=client)  # the workers load their kernels
-        process, tasks = psutil.Process(), cluster.scheduler.n_tasks
-        start, busy = time.perf_counter(), sum(process.cpu_times()[:2])
+        tasks = cluster.scheduler.n_tasks
+        start, busy = time.perf_counter(), time.process_time()
         tv.write_features(folder, output, client=client)
-        seconds, busy = time.perf_counter() - start, sum(process.cpu_times()[:2]) - busy
+        seconds, busy = time.perf_counter() - start, time.process_time() - busy
+        resting = time.process_time()  # heartbeats go on with or without tasks
+        time.sleep(10)
+        busy -= (time.process_time() - resting) * seconds / 10
         return seconds, busy, cluster.scheduler.n_tasks - tasks
 
 
 def main(scratch):
     output = scratch / "features.csv"
-    for count in (20, 2000, 20_000):
+    for count in (2000, 20_000):
         seconds, megabytes = command(recordings(scratch / str(count), count, 200), "-o", output)
         print(f"{count:,} files of 2 × 200: {seconds:.1f} s, {megabytes:.0f} MB")
     folder = recordings(scratch / "long", 300, 10_000)
