@@ -33,7 +33,9 @@ def main(words):
         for row in importlib.import_module(f"{speed.__name__}.{name}").rows():
             if not words or any(word in f"{name}: {row.job}" for word in words):
                 ours, rival = measure(row)
-                times = f"{duration(ours)} | {duration(rival)} | {rival / ours:,.1f}"
+                times = (
+                    f"{duration(ours)} | {duration(rival)} | {rival / ours:,.{1 + (rival < ours)}f}"
+                )
                 print(f"| {row.job} | {row.rival_name} | {times} |", flush=True)
 
 
