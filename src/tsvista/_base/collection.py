@@ -91,7 +91,7 @@ def _named_cases(data: Any) -> tuple[Sequence[Any], Any]:
             "a data frame is one series, not a collection: use tsvista.feature_vector, "
             "or pass a list of frames"
         )
-    if isinstance(data, Mapping):
+    if isinstance(data, Mapping) and not hasattr(data, "toarray"):  # a sparse array may be a dict
         return list(data), list(data.values())
     if hasattr(data, "__array__") or hasattr(data, "toarray"):
         cases = as_array(data)
