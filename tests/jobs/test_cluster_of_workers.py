@@ -88,7 +88,8 @@ def test_work_survives_the_scheduler(cluster, recordings, tsvista, monkeypatch):
     with monkeypatch.context() as patch:
         kill_once_work_is_kept(processes[0], patch)
         lost = tsvista("features", recordings, "--scheduler", address)
-    assert (lost.status, "Dask scheduler" in lost.err.splitlines()[-1]) == (1, True)
+    assert lost.status == 1
+    assert "error: the connection to the Dask scheduler is lost" in lost.err
     result = tsvista("features", recordings)
     assert ("going on" in result.err, result.out) == (True, expected)
 

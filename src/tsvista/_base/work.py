@@ -9,7 +9,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from numbers import Integral
 from typing import Any, NamedTuple, TypeVar
@@ -56,18 +56,25 @@ def workers(n_jobs: int | None, client: Any = None) -> Iterator[Workers]:
     if not hasattr(client, "get_executor"):
         raise ValueError(f"client must be a dask.distributed.Client, not {client!r:.60}")
 
+    lost = ConnectionError("the connection to the Dask scheduler is lost; run again to go on")
+
     @lru_cache(maxsize=1)
     def width_at(second: int) -> int:  # workers come and go
-        if client.status != "running":
-            raise ConnectionError("the connection to the Dask scheduler is lost")
-        return max(1, sum(client.nthreads().values()))
+        if client.status == "running":
+            with suppress(OSError):
+                return max(1, sum(client.nthreads().values()))
+        raise lost
 
     executor = client.get_executor(pure=False)
     try:
         yield Workers(executor, lambda: width_at(int(time.monotonic())))
+    except Exception:
+        width_at(-1)  # Dask has many ways to say that its scheduler is gone, so ask it afresh
+        raise
     finally:
         if client.status == "running":
-            executor.shutdown(wait=False)
+            with suppress(OSError):
+                executor.shutdown(wait=False)
 
 
 def map_in_order(

@@ -46,7 +46,7 @@ def run(arguments: list[str]) -> int:
         try:
             return build_app()(arguments or ["--help"], "tsvista", standalone_mode=False) or 0
         except (ValueError, OSError, ImportError, MemoryError) as error:
-            say(f"error: {str(error) or 'out of memory'}")
+            say(f"error: {str(error) or type(error).__name__}")
             return 1
         except Exception as error:
             if not hasattr(error, "format_message"):  # Typer exports no base of its usage errors

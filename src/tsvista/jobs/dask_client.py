@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 _SECONDS_TO_CONNECT = 4
@@ -37,4 +37,5 @@ def connected(address: str | None) -> Iterator[Any]:
             warnings.warn(f"the scheduler at {address} has no workers yet; waiting", stacklevel=1)
         yield client
     finally:
-        client.close(timeout=1)
+        with suppress(OSError):  # the scheduler may be gone
+            client.close(timeout=1)
