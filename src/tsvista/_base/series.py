@@ -117,10 +117,7 @@ def with_gaps(data: Any, *, time_axis: int | None = None, case: Any = None) -> S
         raise ValueError(
             f"{where}the series is empty: it has no {'values' if names else 'channels'}"
         )
-    if len(channels[0]) > MAX_LENGTH:
-        raise ValueError(
-            f"{where}{len(channels[0]):,} time steps exceed the limit of {MAX_LENGTH:,}"
-        )
+    check_length(len(channels[0]), where)
     if len(set(names)) < len(names):
         raise ValueError(f"{where}two channels are named {Counter(names).most_common(1)[0][0]!r}")
     if isinstance(channels, np.ndarray) and channels.dtype == np.float64:
@@ -161,6 +158,12 @@ def cleaned(
             f"but needs at least {min_length}"
         )
     return series
+
+
+def check_length(length: int, where: str = "") -> None:
+    """Refuse a series that is too long."""
+    if length > MAX_LENGTH:
+        raise ValueError(f"{where}{length:,} time steps exceed the limit of {MAX_LENGTH:,}")
 
 
 def default_names(count: int) -> list[str]:

@@ -2,10 +2,10 @@
 
 import dataclasses
 from enum import StrEnum
+from functools import partial
 from typing import Annotated, Any
 
-import typer
-
+from tsvista.cli.option_groups import option
 from tsvista.features.options import FEATURE_SETS
 
 FeatureSetName = StrEnum("FeatureSetName", FEATURE_SETS)  # type: ignore[misc]
@@ -13,8 +13,7 @@ _MHVG = FeatureSetName("mhvg")
 Scale = StrEnum("Scale", ["minmax", "rank", "none"])
 
 
-def _option(help_text: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=help_text, metavar=metavar, rich_help_panel="Features")
+_option = partial(option, "Features")
 
 
 @dataclasses.dataclass(frozen=True)

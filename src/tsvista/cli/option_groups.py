@@ -6,6 +6,21 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+import typer
+
+
+def option(
+    panel: str | None,
+    help_text: str,
+    *names: str,
+    metavar: str | None = None,
+    show_default: bool = True,
+) -> Any:
+    """An option that `--help` lists in this panel."""
+    return typer.Option(
+        *names, help=help_text, metavar=metavar, rich_help_panel=panel, show_default=show_default
+    )
+
 
 def with_groups_spread(command: Callable[..., Any]) -> Callable[..., Any]:
     """Show Typer each dataclass parameter as its fields, and hand the command the dataclass."""

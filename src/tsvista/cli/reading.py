@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tsvista.cli.messages import say
+from tsvista.cli.option_groups import option
 from tsvista.io.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ Files = Annotated[
 
 
 def _option(panel: str, help_text: str, metavar: str | None = None) -> Any:
-    return typer.Option(help=help_text, metavar=metavar, rich_help_panel=panel, show_default=False)
+    return option(panel, help_text, metavar=metavar, show_default=False)
 
 
 _COLUMNS, _GAPS, _FORM = "Which columns", "Gaps and changes", "Form of the file"

@@ -77,7 +77,7 @@ def fill(
         for block, rows in _computed(blocks, plan, running):
             table[block.places] = rows
         return constant
-    size, gathered = 1 + plan.options.n_surrogates, []
+    size, gathered = plan.options.n_versions, []
     copies = chain.from_iterable(_with_surrogates(block, plan) for block in blocks)
     by_copy = running._replace(advance=lambda cases: running.advance(cases / size))
     for block, rows in _computed(copies, plan, by_copy):

@@ -22,3 +22,8 @@ class FeatureOptions:
     surrogates: Literal["shuffle", "phase", "shift"] | None = None
     n_surrogates: int = 199
     rng: Any = 0
+
+    @property
+    def n_versions(self) -> int:
+        """How often each case is measured: once, and once more for each surrogate."""
+        return 1 if self.surrogates is None else 1 + self.n_surrogates

@@ -152,10 +152,9 @@ class Plan:
                 f"{n_cases:,} rows of {len(self.columns):,} columns exceed the limit of "
                 f"{MAX_CELLS:,} values in memory; choose or pool the pairs"
             )
-        copies = 1 + self.options.n_surrogates * (self.options.surrogates is not None)
         if (
             len(self.pairs) >= _MANY_PAIRS
-            and len(self.pairs) * n_steps * copies >= _MANY_PAIR_STEPS
+            and len(self.pairs) * n_steps * self.options.n_versions >= _MANY_PAIR_STEPS
         ):
             warnings.warn(
                 f"a large job: {n_cases:,} row(s) of {len(self.columns):,} columns, each from "

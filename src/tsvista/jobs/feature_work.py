@@ -124,8 +124,7 @@ class FeatureWork(Work):
         return matched(case.data, self.channels, case.name)
 
     def _cost(self, length: int) -> int:
-        copies = 1 + self.options.n_surrogates * (self.options.surrogates is not None)
-        return max(length, _LEAST_STEPS_PER_UNIT) * self._n_units * copies
+        return max(length, _LEAST_STEPS_PER_UNIT) * self._n_units * self.options.n_versions
 
     def _shared_out(self, part: Part, length: int) -> list[Part]:
         """Cut a part by channel and pair, if one row of this length is more than a part's work."""

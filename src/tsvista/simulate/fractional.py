@@ -12,7 +12,7 @@ import numpy as np
 
 from tsvista._base.arrays import Floats, frozen
 from tsvista._base.checks import check_count
-from tsvista._base.series import MAX_LENGTH
+from tsvista._base.series import check_length
 from tsvista.simulate.processes import check_size
 
 _LONGEST_REMEMBERED = 2**17
@@ -34,8 +34,7 @@ def fgn(length: int, hurst: float, rng: Any = None, *, n_channels: int | None = 
     channels = 1 if n_channels is None else check_count("n_channels", n_channels)
     if not isinstance(hurst, Real) or not 0 < float(hurst) < 1:
         raise ValueError(f"hurst must lie strictly between 0 and 1, not {hurst!r}")
-    if length > MAX_LENGTH:
-        raise ValueError(f"{length:,} time steps exceed the limit of {MAX_LENGTH:,}")
+    check_length(length)
     check_size(length * channels)
     half = next_fast_len(length, real=True)
     amplitudes = (_remembered if half <= _LONGEST_REMEMBERED else _amplitudes)(half, float(hurst))

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tsvista._base.files import refuse_overwriting, written_whole
+from tsvista.cli.feature_options import Scale
 from tsvista.cli.messages import say
+from tsvista.cli.option_groups import option
 from tsvista.cli.reading import FileOptions, load
 from tsvista.graphs.options import DIRECTIONS, SUFFIXES, WEIGHTS
 
@@ -31,12 +33,7 @@ _SIGHT, _DRAWING = "hvg and nvg", "Pictures"
 Kind = StrEnum("Kind", list(_OPTIONS_OF_KIND))  # type: ignore[misc]
 Direction = StrEnum("Direction", DIRECTIONS)  # type: ignore[misc]
 Weight = StrEnum("Weight", WEIGHTS)  # type: ignore[misc]
-Scale = StrEnum("Scale", ["minmax", "rank", "none"])
 _DEFAULT_KIND = Kind("mhvg")
-
-
-def _option(panel: str | None, help_text: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=help_text, metavar=metavar, rich_help_panel=panel)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,30 +42,28 @@ class GraphOptions:
 
     kind: Annotated[
         Kind,
-        _option(
+        option(
             None,
             "mhvg, mnvg, multiplex or multiplex-nvg of all channels; hvg, nvg or quantile of one.",
             metavar="NAME",
         ),
     ] = _DEFAULT_KIND
     scale: Annotated[
-        Scale | None, _option(None, "How mhvg and mnvg compare channels; minmax by default.")
+        Scale | None, option(None, "How mhvg and mnvg compare channels; minmax by default.")
     ] = None
-    bins: Annotated[int | None, _option(None, "The nodes of a quantile graph; 8 by default.")] = (
-        None
-    )
+    bins: Annotated[int | None, option(None, "The nodes of a quantile graph; 8 by default.")] = None
     use_times: Annotated[
-        bool, _option(_SIGHT, "Space the points by the time column, not evenly.", "--use-times")
+        bool, option(_SIGHT, "Space the points by the time column, not evenly.", "--use-times")
     ] = False
     directed: Annotated[
-        Direction | None, _option(_SIGHT, " or ".join(DIRECTIONS) + ".", metavar="NAME")
+        Direction | None, option(_SIGHT, " or ".join(DIRECTIONS) + ".", metavar="NAME")
     ] = None
-    weight: Annotated[Weight | None, _option(_SIGHT, ", ".join(WEIGHTS) + ".", metavar="NAME")] = (
+    weight: Annotated[Weight | None, option(_SIGHT, ", ".join(WEIGHTS) + ".", metavar="NAME")] = (
         None
     )
-    min_weight: Annotated[float | None, _option(_SIGHT, "Keep heavier edges only.")] = None
-    max_weight: Annotated[float | None, _option(_SIGHT, "Keep lighter edges only.")] = None
-    penetrable: Annotated[int | None, _option(_SIGHT, "The points that may block an edge.")] = None
+    min_weight: Annotated[float | None, option(_SIGHT, "Keep heavier edges only.")] = None
+    max_weight: Annotated[float | None, option(_SIGHT, "Keep lighter edges only.")] = None
+    penetrable: Annotated[int | None, option(_SIGHT, "The points that may block an edge.")] = None
 
     def given(self) -> dict[str, Any]:
         """The options that were set. One that the kind would ignore is refused."""
@@ -89,7 +84,7 @@ def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The series; - is standard input.")],
     output: Annotated[
         Path,
-        _option(
+        option(
             None,
             "A graph (.graphml), an edge table (.csv, .tsv, .parquet), a SciPy matrix (.npz) "
             "or a picture (.png, .svg, .pdf).",
@@ -100,15 +95,15 @@ def command(
     options: GraphOptions,
     reading: FileOptions,
     nodes: Annotated[
-        Path | None, _option(None, "Also write the nodes' layer, time and value to this table.")
+        Path | None, option(None, "Also write the nodes' layer, time and value to this table.")
     ] = None,
     case: Annotated[
-        str | None, _option(None, "Which series, in a file of several.", metavar="NAME")
+        str | None, option(None, "Which series, in a file of several.", metavar="NAME")
     ] = None,
     steps: Annotated[
-        tuple[int, int] | None, _option(_DRAWING, "Draw these steps only.", metavar="START STOP")
+        tuple[int, int] | None, option(_DRAWING, "Draw these steps only.", metavar="START STOP")
     ] = None,
-    matrix: Annotated[bool, _option(_DRAWING, "Draw the adjacency matrix.", "--matrix")] = False,
+    matrix: Annotated[bool, option(_DRAWING, "Draw the adjacency matrix.", "--matrix")] = False,
 ) -> None:
     """Write a series' visibility graph to a file, or draw it."""
     from tsvista.io.writing import write_table

@@ -1,11 +1,12 @@
 import dataclasses
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from tsvista.cli.messages import say
+from tsvista.cli.option_groups import option
 from tsvista.cli.reading import FileOptions, Files
 from tsvista.cli.running import RunOptions, end_with
 
@@ -13,10 +14,6 @@ Kind = StrEnum("Kind", ["gasf", "gadf", "mtf", "rp", "rgb"])
 Format = StrEnum("Format", ["png", "npy"])
 
 _IMAGE, _WINDOWS = "The image", "Windows"
-
-
-def _option(panel: str, help_text: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=help_text, metavar=metavar, rich_help_panel=panel)
 
 
 def _shares(text: str | None) -> list[float]:
@@ -36,40 +33,40 @@ def command(
         Format | None, typer.Option(help="PNG class folders (the default), or one array.")
     ] = None,
     kind: Annotated[
-        Kind, _option(_IMAGE, "rp is a recurrence plot; rgb is gasf, gadf and mtf as colours.")
+        Kind, option(_IMAGE, "rp is a recurrence plot; rgb is gasf, gadf and mtf as colours.")
     ] = Kind.gasf,
     size: Annotated[
-        int | None, _option(_IMAGE, "Pixels; else the first series' length, up to 224.")
+        int | None, option(_IMAGE, "Pixels; else the first series' length, up to 224.")
     ] = None,
     data_range: Annotated[
         tuple[float, float] | None,
-        _option(
+        option(
             _IMAGE, "One scale for all images, to keep amplitude.", "--range", metavar="LOW HIGH"
         ),
     ] = None,
-    bins: Annotated[int, _option(_IMAGE, "For mtf: the number of bins.")] = 8,
-    dimension: Annotated[int, _option(_IMAGE, "For rp: the values in a state.")] = 1,
-    delay: Annotated[int, _option(_IMAGE, "For rp: the steps between those values.")] = 1,
+    bins: Annotated[int, option(_IMAGE, "For mtf: the number of bins.")] = 8,
+    dimension: Annotated[int, option(_IMAGE, "For rp: the values in a state.")] = 1,
+    delay: Annotated[int, option(_IMAGE, "For rp: the steps between those values.")] = 1,
     percentage: Annotated[
-        float | None, _option(_IMAGE, "For rp: mark this percentage of pairs, the closest.")
+        float | None, option(_IMAGE, "For rp: mark this percentage of pairs, the closest.")
     ] = None,
     window: Annotated[
-        int | None, _option(_WINDOWS, "An image for each window of so many steps.")
+        int | None, option(_WINDOWS, "An image for each window of so many steps.")
     ] = None,
     step: Annotated[
-        int | None, _option(_WINDOWS, "Steps from one window to the next; else its length.")
+        int | None, option(_WINDOWS, "Steps from one window to the next; else its length.")
     ] = None,
     split: Annotated[
         str | None,
-        _option(
+        option(
             _WINDOWS, "The share of time for training, and for validation.", metavar="0.8[,0.1]"
         ),
     ] = None,
     split_at: Annotated[
         list[str] | None,
-        _option(_WINDOWS, "When testing begins; twice, for validation too.", metavar="TIME"),
+        option(_WINDOWS, "When testing begins; twice, for validation too.", metavar="TIME"),
     ] = None,
-    gap: Annotated[int, _option(_WINDOWS, "Steps to leave unused after each split.")] = 0,
+    gap: Annotated[int, option(_WINDOWS, "Steps to leave unused after each split.")] = 0,
     reading: FileOptions,
     running: RunOptions,
 ) -> None:
