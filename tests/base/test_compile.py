@@ -3,6 +3,10 @@ import subprocess
 import sys
 
 INNER = "from tsvista._base.compile import step\n@step\ndef inner(): return {}\n"
+INTRINSIC = """from numba import extending, int64
+@extending.intrinsic
+def inner(typing): return int64(), lambda context, *_: context.get_constant(int64, {})
+"""
 OUTER = """from inner import inner
 from tsvista._base.compile import kernel
 @kernel
@@ -23,6 +27,13 @@ def test_the_cache_is_used_until_a_kernel_in_another_file_changes(tmp_path):
     assert (run(tmp_path), run(tmp_path)) == (["1", "0"], ["1", "1"])
     (tmp_path / "inner.py").write_text(INNER.format(22))
     assert run(tmp_path) == ["22", "0"]
+
+
+def test_the_cache_notices_a_changed_intrinsic(tmp_path):
+    (tmp_path / "outer.py").write_text(OUTER)
+    for value in (1, 22):
+        (tmp_path / "inner.py").write_text(INTRINSIC.format(value))
+        assert run(tmp_path) == [str(value), "0"]
 
 
 def test_kernels_compile_where_no_cache_can_be_written(tmp_path):

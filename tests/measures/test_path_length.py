@@ -103,18 +103,19 @@ def test_each_way_out_gives_the_same_answer(settings, attempts, rng):
 
 
 def test_a_bag_too_wide_for_the_lanes_gives_way_to_the_search(rng, monkeypatch):
-    monkeypatch.setattr(path_length.separators, "_MAX_BAG", 3)
+    monkeypatch.setattr(path_length.separators, "MAX_BAG", 3)
     graph = tv.mhvg(rng.normal(size=(2, 100))).whole
     assert measured(graph, SEPARATORS) == (by_igraph(graph), ["too costly", "search"])
 
 
-@pytest.mark.parametrize("n", [9, 31, 300])
-def test_the_walk_notices_when_its_groups_do_not_fit(n, monkeypatch):
+@pytest.mark.parametrize("cramp", ["stack", "merged"])
+@pytest.mark.parametrize("n", [9, 31, 300, 1200])
+def test_the_walk_notices_when_its_groups_do_not_fit(n, cramp, monkeypatch):
     workspace = path_length.separators.workspace
 
     def cramped(spent):
         tree, walk = workspace(spent)
-        return tree, walk._replace(groups=walk.groups[: n // 3])
+        return tree, walk._replace(**{cramp: getattr(walk, cramp)[: n // 3]})
 
     monkeypatch.setattr(path_length.separators, "workspace", cramped)
     assert measured(ring(n), SEPARATORS) == (by_igraph(ring(n)), ["no room", "no room", "search"])

@@ -1,11 +1,12 @@
 """The compile policy: every kernel is lazy, releases the GIL and is cached on disk.
 
 Numba notices a change only in a kernel's own file. A kernel's cache name therefore carries a
-digest of the files whose kernels its module imports, so import kernels by name
+digest of the files whose kernels or intrinsics its module imports, so import those by name
 (`from module import kernel`), never through their module.
 """
 
 import hashlib
+import inspect
 import logging
 from collections.abc import Callable
 from pathlib import Path
@@ -13,10 +14,12 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.extending import is_jitted
+from numba.core.dispatcher import Dispatcher
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_INTRINSIC = type(intrinsic(lambda typing: None))
 _imported_digests: dict[str, str] = {}
 
 
@@ -63,9 +66,9 @@ def _imported_digest(function: Callable[..., Any]) -> str:
     module = function.__module__
     if module not in _imported_digests:
         sources = {
-            Path(value.py_func.__code__.co_filename): _imported_digests[value.__module__]
+            Path(inspect.getfile(inspect.unwrap(value))): _imported_digests.get(value.__module__, "")
             for value in function.__globals__.values()
-            if is_jitted(value) and value.__module__ != module
+            if isinstance(value, Dispatcher | _INTRINSIC) and value.__module__ != module
         }
         digest = hashlib.sha256()
         for path, inherited in sorted(sources.items()):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
+from numba import boolean
 from numba.extending import intrinsic
 
 from tsvista._base.compile import step
@@ -16,12 +17,21 @@ as_index = cast(Callable[[Any], int], np.uint32)
 """An unsigned index needs no test for being negative."""
 
 
+def _trailing_zeros(typing_context: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(boolean, False))
+
+    return word(word), generate
+
+
 def _population_count(typing_context: Any, word: Any) -> Any:
     return word(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
 
 count_bits = cast(Callable[[Any], int], intrinsic(_population_count))
 """The processor's own count of a word's set bits."""
+lowest_bit = cast(Callable[[Any], int], intrinsic(_trailing_zeros))
+"""The position of a word's lowest set bit."""
 
 
 @step

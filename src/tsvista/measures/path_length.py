@@ -18,9 +18,10 @@ from tsvista.measures.distances import elimination, search, separators
 from tsvista.measures.distances.elimination import NO_ROOM, TOO_COSTLY, Bags, Remaining, eliminate
 from tsvista.measures.distances.search import sum_by_search
 from tsvista.measures.distances.separators import Tree, Walk, sum_distances
+from tsvista.measures.distances.vectors import LANES
 
 _MOST_NODES_TO_SEARCH = 512
-_EDGES_PER_UNIT_OF_WORK = 10
+_EDGES_PER_UNIT_OF_WORK = 20
 _LEAST_WORK_PER_NODE = 500
 _ENTRIES_PER_NODE = (12, 40)
 _MOST_EXTRA_ENTRIES = 10_000_000
@@ -43,20 +44,21 @@ def mean_path_lengths(graphs: Neighbours) -> Floats:
     """The mean path length of each graph of a batch."""
     n_nodes = graphs.starts.shape[1] - 1
     sums = np.full((len(graphs.starts), 2), float(NO_ROOM))
-    brief = n_nodes * len(graphs.targets) < 2**30
-    if n_nodes > _MOST_NODES_TO_SEARCH:
+    if _MOST_NODES_TO_SEARCH < n_nodes < separators.MAX_NODES:
         least, most = (per_node * n_nodes for per_node in _ENTRIES_PER_NODE)
         for n_entries in (least, min(most, least + _MOST_EXTRA_ENTRIES)):
-            _try_separators(graphs, n_entries, sums, brief)
+            _try_separators(graphs, n_entries, sums)
     left = frozen((sums[:, 1] < 0).nonzero()[0])
     if len(left):
         space = search.workspace(n_nodes, graphs.most_targets)
-        run_stoppable(sum_by_search, *graphs, left, space, sums, brief=brief)
+        run_stoppable(
+            sum_by_search, *graphs, left, space, sums, brief=n_nodes * len(graphs.targets) < 2**30
+        )
     with np.errstate(invalid="ignore"):
         return sums[:, 0] / sums[:, 1]
 
 
-def _try_separators(graphs: Neighbours, n_entries: int, sums: Floats, brief: bool) -> None:
+def _try_separators(graphs: Neighbours, n_entries: int, sums: Floats) -> None:
     """Try each graph that has lacked only room so far, and whose edges fit this much."""
     n_targets = graphs.starts[:, -1] - graphs.starts[:, 0]
     chosen = frozen(np.flatnonzero((sums[:, 1] == NO_ROOM) & (n_targets <= 2 * n_entries)))
@@ -65,6 +67,7 @@ def _try_separators(graphs: Neighbours, n_entries: int, sums: Floats, brief: boo
         budget = n_nodes * (int(n_targets.max()) // _EDGES_PER_UNIT_OF_WORK + _LEAST_WORK_PER_NODE)
         bags, left = elimination.workspace(n_nodes, n_entries)
         space = (bags, left, *separators.workspace(left))
+        brief = len(chosen) * budget < 2**29
         run_stoppable(_sum_by_separators, *graphs, chosen, *space, budget, sums, brief=brief)
 
 
@@ -83,7 +86,7 @@ def _sum_by_separators(
 ) -> None:
     for graph in graphs:
         width = eliminate(starts[graph], targets, bags, left, budget, stop)
-        if not 0 < width < len(walk.places):
+        if not 0 < width <= len(walk.taken_by) - LANES:
             sums[graph, 1] = NO_ROOM if width == NO_ROOM else TOO_COSTLY
         else:
             sums[graph, 0], sums[graph, 1] = sum_distances(bags, width, tree, walk, budget, stop)

@@ -62,7 +62,8 @@ def workspace(n_nodes: int, n_entries: int) -> tuple[Bags, Remaining]:
     rank, starts, first, size, room, least, last, slot, flags, alive, queue, stack = (
         np.empty(n_nodes + 1, np.uint32) for _ in range(12)
     )
-    entries, links, pool = (np.empty(times * n_entries, np.int64) for times in (1, 1, 3))
+    # As one block, the allocator keeps their pages for the next call.
+    entries, links, pool = np.split(np.empty(5 * n_entries, np.int64), [n_entries, 2 * n_entries])
     left = Remaining(pool, first, size, room, least, last, links, slot, flags, alive, queue, stack)
     return Bags(rank, starts, entries), left
 

@@ -7,18 +7,16 @@ first arrival and their last are looked at. Nodes are renumbered by first arriva
 those a band that moves through memory in order.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints
 from tsvista._base.compile import kernel, step
-from tsvista._base.integers import as_index, count_bits, signed
+from tsvista._base.integers import as_index, signed
+from tsvista.measures.distances.vectors import LANES, either, load, set_bits, store
 
-_WORDS = 8
 _UNSEEN = 0xFFFFFFFF
-
-Bits: TypeAlias = tuple[int, int, int, int, int, int, int, int]
 
 
 class Search(NamedTuple):
@@ -33,14 +31,14 @@ class Search(NamedTuple):
     steps_full: Array
     targets: Array
     reached_by: Array
-    """(parity of the step, place, word): the sources that are within that many steps."""
+    """For odd and for even steps, a vector at each place: the sources within that many steps."""
 
 
 def workspace(n_nodes: int, n_targets: int) -> Search:
     """Arrays for graphs of this size."""
     order, place, was_source, level, starts, steps_full = np.zeros((6, n_nodes + 1), np.uint32)
     place[:] = _UNSEEN
-    targets, rows = np.empty(n_targets, np.uint32), np.empty((2, n_nodes, _WORDS), np.int64)
+    targets, rows = np.empty(n_targets, np.uint32), np.empty((2, n_nodes * LANES), np.int64)
     return Search(order, place, was_source, level, starts, steps_full, targets, rows)
 
 
@@ -68,7 +66,7 @@ def _choose_sources(centre: int, starts: Array, targets: Array, search: Search) 
     order, place = search.order, search.place
     order[0], place[centre] = centre, 0
     head, tail, n_sources = 0, 1, 0
-    while head < tail and n_sources < 64 * _WORDS:
+    while head < tail and n_sources < 64 * LANES:
         n_sources += not search.was_source[order[head]]
         tail = _meet_neighbours(head, tail, starts, targets, search)
         head += 1
@@ -118,9 +116,10 @@ def _spread(n_sources: int, size: int, search: Search, stop: Array) -> int:
     while first < size and not stop[0]:
         distance += 1
         while cleared < size and level[cleared] <= distance + 1:
-            for word in range(_WORDS):
-                own = (cleared < n_sources) & (word == cleared >> 6)
-                reached_by[0, cleared, word] = reached_by[1, cleared, word] = own << (cleared & 63)
+            for parity in range(2):
+                store(reached_by[parity], cleared * LANES, 0)
+                if cleared < n_sources:
+                    reached_by[parity, cleared * LANES + (cleared >> 6)] = 1 << (cleared & 63)
             cleared += 1
         while last < size and level[last] == distance:
             total += distance * n_sources  # each source takes at least this many steps
@@ -128,28 +127,13 @@ def _spread(n_sources: int, size: int, search: Search, stop: Array) -> int:
         now, before = reached_by[distance & 1], reached_by[1 - (distance & 1)]
         for v in range(as_index(first), as_index(last)):
             if steps_full[v] < 2:  # a full node stays a step, so that both parities are full
-                bits = _joined((0, 0, 0, 0, 0, 0, 0, 0), before[v])
+                bits = load(before, v * LANES)
                 for edge in range(starts[v], starts[as_index(v + 1)]):
-                    bits = _joined(bits, before[targets[edge]])
-                missing = n_sources - _store_and_count(bits, now[v])
+                    bits = either(bits, load(before, targets[edge] * LANES))
+                store(now, v * LANES, bits)
+                missing = n_sources - set_bits(bits)
                 total += missing  # and these take at least one more
                 steps_full[v] += missing == 0
         while first < last and steps_full[first] == 2:
             first += 1
     return signed(total)
-
-
-@step
-def _joined(a: Bits, b: Array) -> Bits:
-    # Spelled out, so that the words stay in registers.
-    return (a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3],
-            a[4] | b[4], a[5] | b[5], a[6] | b[6], a[7] | b[7])  # fmt: skip
-
-
-@step
-def _store_and_count(bits: Bits, row: Array) -> int:
-    count = 0
-    for word in range(_WORDS):
-        row[word] = bits[word]
-        count += count_bits(bits[word])
-    return count

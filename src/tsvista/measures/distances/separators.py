@@ -1,12 +1,13 @@
 """The sum of all distances, from the tree of bags that elimination leaves.
 
 Every path out of a subtree passes its bag. So a node of the subtree matters to the outside only
-through its *profile*: its distances to the bag, less that to the first. Few profiles occur, and
-nodes that share one travel up the tree as one group. Where subtrees meet, each pair of groups
-settles all its pairs of nodes at once.
+through its *profile*: its distances to the bag, less the shortest. Few profiles occur, and nodes
+that share one travel up the tree as one group. Where subtrees meet, each pair of groups settles
+all its pairs of nodes at once.
 
-One walk does both jobs. Going down, it finds each node's true distances to its bag; a node holds
-a *lane* of one small matrix while it is in use. Coming up, it merges groups.
+Each node has a *lane* that no other node of its bag has. A *row* holds a distance in the lane of
+each node of a bag and `_FAR` in the others, and is mostly one vector wide. One walk does both
+jobs: going down it finds each node's true distances to its bag, and coming up it merges groups.
 """
 
 from typing import NamedTuple
@@ -15,13 +16,33 @@ import numpy as np
 
 from tsvista._base.arrays import Array
 from tsvista._base.compile import step
-from tsvista._base.integers import as_index, narrow, signed
+from tsvista._base.integers import as_index, lowest_bit, signed
 from tsvista.measures.distances.elimination import NO_ROOM, NOWHERE, TOO_COSTLY, Bags, Remaining
+from tsvista.measures.distances.vectors import (
+    LANES,
+    any_bits,
+    both,
+    differences,
+    greater,
+    least,
+    lesser,
+    load,
+    negative_lanes,
+    plus,
+    store,
+    summed,
+    times,
+    with_lane,
+)
 
-_MAX_BAG = 1024
-_FAR = 1 << 30
+MAX_BAG = 1024
+_FAR = 1 << 29
+MAX_NODES = _FAR // 2
+_BUCKET_BITS = 14
+_WORK_PER_GROUP = 8
 _MANY_GROUPS = 24
 _TILE = 512
+_MIXERS = np.full(MAX_BAG + LANES, 0x2C9277B5, np.int32).cumprod(dtype=np.int32)
 
 
 class Tree(NamedTuple):
@@ -31,286 +52,261 @@ class Tree(NamedTuple):
     child: Array
     sibling: Array
     size: Array
-    n_groups: Array
-    first_group: Array
+    width: Array
+    """That of the node's rows, which is a multiple of `LANES`."""
+    frame: Array
+    """Where the node's part of the stack begins."""
 
 
 class Walk(NamedTuple):
-    """A group is a row of `groups`: its profile, then its count of nodes."""
+    """A group is a row, followed by its count of nodes."""
 
-    lanes: Array
-    """The lane of each bag entry."""
-    covered: Array
-    """For each bag entry, the distance that the child being walked has overwritten."""
+    stack: Array
+    """For each open node: the row of `between` that it covers, itself as a group, and then the
+    groups of its finished children."""
+    merged: Array
     between: Array
-    groups: Array
-    table: Array
-    place_of_lane: Array
-    places: Array
-    absent: Array
-    tile: Array
+    """The true distances among the open node and its bag, by lane."""
+    buckets: Array
+    mixers: Array
+    taken_by: Array
+    columns: Array
 
 
 def workspace(spent: Remaining) -> tuple[Tree, Walk]:
     """Arrays for the walk. The large ones are elimination's, which is done with them by then."""
-    n_nodes = len(spent.first) - 1
-    widest = min(n_nodes, _MAX_BAG) + 1
-    lanes, covered = spent.links.view(np.uint32).reshape(2, -1)
+    widest = min(len(spent.first), MAX_BAG) + LANES
     tree = Tree(
         spent.first, spent.size, spent.room, spent.least_degree, spent.last_link, spent.slot
     )
-    place_of_lane, places, absent = np.empty((3, widest), np.uint32)
     return tree, Walk(
-        lanes,
-        covered.view(np.int32),
-        np.empty(widest * widest, np.int32),
         spent.pool.view(np.int32),
-        np.empty(4 * n_nodes + 8, np.uint32),
-        place_of_lane,
-        places,
-        absent,
-        np.empty((widest + 2, _TILE), np.int32),
+        spent.links.view(np.int32),
+        np.empty(widest * widest, np.int32),
+        np.zeros(1 << _BUCKET_BITS, np.uint32),
+        _MIXERS,
+        np.empty(widest, np.uint32),
+        np.empty((widest, _TILE), np.int32),
     )
 
 
 @step
 def sum_distances(
-    bags: Bags, width: int, tree: Tree, walk: Walk, budget: int, stop: Array
+    bags: Bags, widest: int, tree: Tree, walk: Walk, budget: int, stop: Array
 ) -> tuple[float, float]:
     """The distances of connected pairs summed, and their number or why there is none."""
-    n = len(bags.rank) - 1
-    _plant(bags, tree)
+    _plant(bags, tree, walk.taken_by)
+    side = (widest + LANES - 1) & -LANES
+    for at in range(0, side * side, LANES):
+        store(walk.between, at, 0)
     total, pairs = 0.0, 0.0
-    for root in range(n):
+    for root in range(len(bags.rank) - 1):
         if tree.parent[root] != NOWHERE:
             continue
         reach = signed(tree.size[root])
         pairs += reach * (reach - 1) / 2
         v, top, descending = as_index(root), signed(0), True
-        while v != NOWHERE:
+        while tree.size[root] > 1:
+            width, lane = signed(tree.width[v]), bags.entries[as_index(bags.starts[v + 1] - 1)]
             if descending:
-                _enter(v, bags, width, tree, walk)
-                tree.first_group[v] = top
+                if top + 2 * width >= len(walk.stack):
+                    return 0.0, np.float64(NO_ROOM)
+                tree.frame[v] = top
+                _enter(v, lane, top, width, side, bags, walk)
+                top += 2 * width + 1
                 if tree.child[v] != NOWHERE:
+                    _write_lane(walk.between, side, lane, walk.stack, top - width - 1, width)
                     v = tree.child[v]
                     continue
-            met, n_rows, budget = _meet(v, top, bags, width, tree, walk, budget, stop)
-            if budget < 0:
-                return 0.0, np.float64(budget)
-            offsets, top = _regroup(v, top, n_rows, bags, tree, walk)
-            total += met + offsets * (reach - tree.size[v])
-            _leave(v, bags, width, tree, walk)
+            parent, frame = tree.parent[v], signed(tree.frame[v])
+            if parent == NOWHERE:
+                break
+            if not descending:
+                _write_lane(walk.between, side, lane, walk.stack, frame, width)
+            if top - frame > len(walk.merged):
+                return 0.0, np.float64(NO_ROOM)
+            offsets, n_groups = _regroup(frame + width, top, width, lane, walk)
+            wider = signed(tree.width[parent])
+            first, top = tree.frame[parent] + wider, frame + n_groups * (wider + 1)
+            if top > len(walk.stack):
+                return 0.0, np.float64(NO_ROOM)
+            n_absent = _extend(n_groups, width, first, frame, wider, side, walk)
+            budget -= n_groups * (frame - first + (n_absent + _WORK_PER_GROUP) * wider) // LANES
+            if budget < 0 or stop[0]:
+                return 0.0, np.float64(TOO_COSTLY)
+            if min(top - frame, frame - first) < _MANY_GROUPS * wider:
+                total += _meet_few(walk.stack, first, frame, top, wider)
+            else:
+                total += _meet_many(walk, first, frame, top, wider, width, stop)
+            total += offsets * (reach - tree.size[v])
             descending = tree.sibling[v] != NOWHERE
-            v = tree.sibling[v] if descending else tree.parent[v]
+            v = tree.sibling[v] if descending else parent
     return total, pairs
 
 
 @step
-def _plant(bags: Bags, tree: Tree) -> None:
-    """A node's parent is the first of its bag to be removed after it."""
-    n = len(bags.rank) - 1
-    for v in range(n):
-        tree.child[v], tree.sibling[v], tree.size[v] = NOWHERE, NOWHERE, 1
-    for v in range(n):
-        parent = as_index(NOWHERE)
-        for at in range(bags.starts[v], as_index(bags.starts[v + 1] - 1)):
+def _plant(bags: Bags, tree: Tree, taken_by: Array) -> None:
+    """Put lanes in place of the bags' nodes. A parent is the first of the bag to be removed."""
+    n, lanes = len(bags.rank) - 1, tree.frame
+    for lane in range(len(taken_by)):
+        taken_by[lane] = NOWHERE
+    for back in range(n):
+        v = as_index(n - 1 - back)
+        parent, highest, own = as_index(NOWHERE), 0, as_index(bags.starts[v + 1] - 1)
+        for at in range(bags.starts[v], own):
             rank = bags.rank[as_index(bags.entries[at])]
-            bags.entries[at] = bags.entries[at] >> 32 << 32 | signed(rank)
-            parent = min(parent, rank)
-        tree.parent[v] = parent
-        if parent != NOWHERE:
-            tree.sibling[v], tree.child[parent] = tree.child[parent], v
-            tree.size[parent] += tree.size[v]
+            bags.entries[at] = bags.entries[at] >> 32 << 32 | signed(lanes[rank])
+            parent, highest = min(parent, rank), max(highest, signed(lanes[rank]))
+            taken_by[lanes[rank]] = v
+        lane = 0
+        while taken_by[as_index(lane)] == v:
+            lane += 1
+        bags.entries[own] = lanes[v] = lane
+        tree.width[v] = (max(highest, lane) + LANES) & -LANES
+        tree.parent[v], tree.child[v], tree.size[v] = parent, NOWHERE, 1
+    for v in range(n):
+        above = tree.parent[v]
+        if above != NOWHERE:
+            tree.sibling[v], tree.child[above] = tree.child[above], v
+            tree.size[above] += tree.size[v]
 
 
 @step
-def _enter(v: int, bags: Bags, width: int, tree: Tree, walk: Walk) -> None:
-    """Give v a lane that its bag does not use, and write its true distances there."""
-    first, own = bags.starts[v], as_index(bags.starts[v + 1] - 1)
-    lanes, between, taken = walk.lanes, walk.between, walk.place_of_lane
-    for lane in range(own - first + 1):
-        taken[lane] = 0
-    for at in range(first, own):
-        lanes[at] = lanes[as_index(bags.starts[as_index(bags.entries[at]) + 1] - 1)]
-        taken[lanes[at]] = 1
-    lane = 0
-    while taken[lane]:
-        lane += 1
-    lanes[own] = lane
-    row, parent = between[lane * width :], tree.parent[v]
-    if parent != NOWHERE:
-        for at in range(bags.starts[parent], bags.starts[parent + 1]):
-            walk.covered[at] = row[lanes[at]]
-    for at in range(first, own):
-        column, shortest = between[lanes[at] * width :], _FAR
-        for via in range(first, own):
-            shortest = min(shortest, (bags.entries[via] >> 32) + column[lanes[via]])
-        row[lanes[at]] = column[lane] = shortest
-    row[lane] = 0
+def _enter(v: int, lane: int, frame: int, width: int, side: int, bags: Bags, walk: Walk) -> None:
+    """Begin v's frame. Its way to each node of its bag starts with a shortcut to one of them."""
+    for at in range(0, width, LANES):
+        covered = load(walk.between, lane * side + at)
+        shortest = outside = greater(covered, _FAR)
+        for via in range(bags.starts[v], as_index(bags.starts[v + 1] - 1)):
+            length, other = bags.entries[via] >> 32, signed(as_index(bags.entries[via]))
+            shortest = lesser(shortest, plus(load(walk.between, other * side + at), length))
+            outside = with_lane(outside, other - at, 0)
+        store(walk.stack, frame + at, covered)
+        store(walk.stack, frame + width + at, with_lane(greater(shortest, outside), lane - at, 0))
+    walk.stack[np.uint64(frame + 2 * width)] = 1
 
 
 @step
-def _leave(v: int, bags: Bags, width: int, tree: Tree, walk: Walk) -> None:
-    lane, parent = walk.lanes[as_index(bags.starts[v + 1] - 1)], tree.parent[v]
-    if parent != NOWHERE:
-        for at in range(bags.starts[parent], bags.starts[parent + 1]):
-            other = walk.lanes[at]
-            walk.between[as_index(lane * width + other)] = walk.covered[at]
-            walk.between[as_index(other * width + lane)] = walk.covered[at]
+def _write_lane(between: Array, side: int, lane: int, rows: Array, row: int, width: int) -> None:
+    for at in range(0, width, LANES):
+        store(between, lane * side + at, load(rows, row + at))
+        for other in range(LANES):
+            between[as_index((at + other) * side + lane)] = rows[np.uint64(row + at + other)]
 
 
 @step
-def _meet(
-    v: int, top: int, bags: Bags, width: int, tree: Tree, walk: Walk, budget: int, stop: Array
-) -> tuple[float, int, int]:
-    """Extend the children's groups to v's bag, as rows from `top`, and add one for v itself.
+def _regroup(first: int, top: int, width: int, lane: int, walk: Walk) -> tuple[float, int]:
+    """Drop a lane from the groups on the stack, and merge those that are now alike.
 
-    Returns the distances that meet here, the number of rows, and the budget that is left.
+    Returns the sum of what was taken off the nodes' rows, and the number of groups in `merged`.
+    Two profiles may share a bucket and so hide each other, which only leaves a merge for later.
     """
-    lanes = walk.lanes[bags.starts[v] : bags.starts[v + 1]]
-    size, rows = len(lanes), walk.groups[top:]
-    stride = size + 1
-    total, n_rows, child = 0.0, signed(0), tree.child[v]
-    while child != NOWHERE:
-        known = walk.lanes[bags.starts[child] : bags.starts[child + 1] - 1]
-        n_groups = signed(tree.n_groups[child])
-        budget -= n_groups * ((size - len(known) + 6) * size + n_rows * len(known) // 8)
-        if budget < 0 or (n_rows + n_groups + 1) * stride > len(rows):
-            return 0.0, 0, TOO_COSTLY if budget < 0 else NO_ROOM
-        fresh = rows[n_rows * stride :]
-        _extend(walk.groups[tree.first_group[child] :], n_groups, known, fresh, lanes, width, walk)
-        for group in range(n_groups):  # each node of the child's subtree, with v
-            total += signed(fresh[group * stride + size]) * fresh[group * stride + size - 1]
-        if min(n_rows, n_groups) < _MANY_GROUPS:
-            total += _sum_few_pairs(rows, n_rows, fresh, n_groups, size)
-        else:
-            total += _sum_many_pairs(rows, n_rows, fresh, n_groups, size, len(known), walk, stop)
-        if stop[0]:
-            return 0.0, 0, TOO_COSTLY
-        n_rows += n_groups
-        child = tree.sibling[child]
-    if (n_rows + 1) * stride > len(rows):
-        return 0.0, 0, NO_ROOM
-    row, distances = rows[n_rows * stride :], walk.between[lanes[size - 1] * width :]
-    for place in range(size):
-        row[place] = distances[lanes[place]]
-    row[size] = 1
-    return total, n_rows + 1, budget
-
-
-@step
-def _sum_few_pairs(earlier: Array, n_earlier: int, fresh: Array, n_fresh: int, size: int) -> float:
-    """The distances between the nodes of two lists of rows, each through its best place."""
-    total = 0.0
-    for one in range(n_earlier):
-        row, summed = earlier[one * (size + 1) :], 0
-        for two in range(n_fresh):
-            other, shortest = fresh[two * (size + 1) :], narrow(_FAR)
-            for place in range(size):
-                shortest = min(shortest, narrow(row[place] + other[place]))
-            summed += signed(other[size]) * signed(shortest)
-        total += np.float64(row[size]) * summed
-    return total
-
-
-@step
-def _sum_many_pairs(
-    earlier: Array,
-    n_earlier: int,
-    fresh: Array,
-    n_fresh: int,
-    size: int,
-    n_known: int,
-    walk: Walk,
-    stop: Array,
-) -> float:
-    """The same sum with the earlier rows turned into columns, which go eight at a time."""
-    total, stride = 0.0, size + 1
-    shortest, counts = walk.tile[n_known], walk.tile[n_known + 1]
-    for first in range(0, n_earlier, _TILE):
-        height = min(_TILE, n_earlier - first)
-        for one in range(height):
-            row = earlier[(first + one) * stride :]
-            shortest[one], counts[one] = _FAR, row[size]
-            for at in range(n_known):
-                walk.tile[at, one] = row[walk.places[at]]
-        for two in range(n_fresh * (not stop[0])):
-            other, summed = fresh[two * stride :], 0
-            for at in range(n_known):
-                column, rest = walk.tile[at], other[walk.places[at]]
-                for one in range(height):
-                    shortest[one] = min(shortest[one], narrow(column[one] + rest))
-            for one in range(height):
-                summed += signed(counts[one]) * shortest[one]
-                shortest[one] = _FAR
-            total += np.float64(other[size]) * summed
-    return total
+    stack, merged = walk.stack, walk.merged
+    offsets, n_groups, row = 0.0, 0, first
+    while row < top:
+        new, count = n_groups * (width + 1), stack[np.uint64(row + width)]
+        offset, digest, differs = _FAR, 0, 0
+        for at in range(0, width, LANES):
+            offset = min(offset, least(with_lane(load(stack, row + at), lane - at, _FAR)))
+        for at in range(0, width, LANES):
+            distances = with_lane(load(stack, row + at), lane - at, _FAR)
+            profile = greater(plus(distances, -offset), both(distances, _FAR))
+            store(merged, new + at, profile)
+            digest += summed(times(profile, load(walk.mixers, at)))
+        bucket = as_index(digest) >> as_index(32 - _BUCKET_BITS)
+        group = min(signed(walk.buckets[bucket]), n_groups)
+        for at in range(0, width, LANES):
+            old = load(merged, group * (width + 1) + at)
+            differs |= any_bits(differences(old, load(merged, new + at)))
+        group = walk.buckets[bucket] = n_groups if differs else group
+        merged[np.uint64(new + width)] = 0
+        merged[np.uint64(group * (width + 1) + width)] += count
+        n_groups += group == n_groups
+        offsets += np.float64(offset) * count
+        row += width + 1
+    return offsets, n_groups
 
 
 @step
 def _extend(
-    groups: Array, n_groups: int, known: Array, rows: Array, lanes: Array, width: int, walk: Walk
-) -> None:
-    """Rewrite profiles over the `known` lanes as profiles over all `lanes`."""
-    size, n_known, n_absent = len(lanes), len(known), 0
-    for place in range(size):
-        walk.place_of_lane[lanes[place]], walk.absent[place] = place, 1
-    for at in range(n_known):
-        walk.places[at] = walk.place_of_lane[known[at]]
-        walk.absent[walk.places[at]] = 0
-    for place in range(size):
-        is_absent = walk.absent[place]
-        walk.absent[n_absent] = place
-        n_absent += is_absent
+    n_groups: int, width: int, parent: int, fresh: int, wider: int, side: int, walk: Walk
+) -> int:
+    """Stack the merged groups from `fresh` on, with all the lanes of the row at `parent`.
+
+    Returns the number of lanes that they lacked.
+    """
+    stack, merged, known, n_absent = walk.stack, walk.merged, min(width, wider), 0
     for group in range(n_groups):
-        profile, row = groups[group * (n_known + 1) :], rows[group * (size + 1) :]
-        for at in range(n_known):
-            row[walk.places[at]] = profile[at]
-        row[size] = profile[n_known]
-        for gap in range(n_absent):
-            distances, shortest = walk.between[lanes[walk.absent[gap]] * width :], _FAR
-            for at in range(n_known):
-                shortest = min(shortest, profile[at] + distances[known[at]])
-            row[walk.absent[gap]] = shortest
+        profile, row = group * (width + 1), fresh + group * (wider + 1)
+        for at in range(0, wider, LANES):
+            if at < known:
+                store(stack, row + at, load(merged, profile + at))
+            else:
+                store(stack, row + at, _FAR)
+        stack[np.uint64(row + wider)] = merged[np.uint64(profile + width)]
+    for lanes in range(0, wider, LANES):
+        absent = negative_lanes(plus(load(stack, parent + lanes), -_FAR))
+        absent &= ~negative_lanes(plus(load(stack, fresh + lanes), -_FAR))
+        while absent:
+            lane, absent, n_absent = lanes + lowest_bit(absent), absent & absent - 1, n_absent + 1
+            for group in range(n_groups):
+                shortest = _shortest(merged, group * (width + 1), walk.between, lane * side, known)
+                stack[np.uint64(fresh + group * (wider + 1) + lane)] = shortest
+    return n_absent
 
 
 @step
-def _regroup(
-    v: int, top: int, n_rows: int, bags: Bags, tree: Tree, walk: Walk
-) -> tuple[float, int]:
-    """Drop v from the rows at `top`, and merge those that are now alike into v's groups.
+def _meet_few(stack: Array, first: int, fresh: int, top: int, width: int) -> float:
+    """The distances from the nodes of the groups before `fresh` to those of the groups after."""
+    total, one = 0.0, first
+    while one < fresh:
+        distances, two = 0, fresh
+        while two < top:
+            distances += stack[np.uint64(two + width)] * _shortest(stack, one, stack, two, width)
+            two += width + 1
+        total += np.float64(stack[np.uint64(one + width)]) * distances
+        one += width + 1
+    return total
 
-    Returns the sum of what was taken off the nodes' profiles, and where the groups end.
+
+@step
+def _meet_many(
+    walk: Walk, first: int, fresh: int, top: int, width: int, known: int, stop: Array
+) -> float:
+    """The same sum with the earlier rows turned into columns, so that a vector holds eight pairs.
+
+    Only the lanes that the fresh groups came with can be on a shortest way.
     """
-    size = signed(bags.starts[v + 1] - bags.starts[v]) - 1
-    rows, groups = walk.groups[top:], walk.groups[tree.first_group[v] :]
-    mask = signed(1)
-    while mask < 2 * n_rows - 1:
-        mask = 2 * mask + 1
-    for bucket in range(mask + 1):
-        walk.table[bucket] = NOWHERE
-    offsets, n_groups = 0.0, 0
-    for at in range(n_rows):
-        row, new = rows[at * (size + 2) :], groups[n_groups * (size + 1) :]
-        offset, count, digest = row[0], row[size + 1], 0
-        offsets += np.float64(offset) * count
-        for place in range(size):
-            new[place] = row[place] - offset
-            digest = (digest + new[place]) * 0x2545F4914F6CDD1D
-        new[size] = 0
-        bucket = digest >> 32 & mask
-        while True:
-            if walk.table[bucket] == NOWHERE:
-                walk.table[bucket] = n_groups
-                new[size] = count
-                n_groups += 1
-                break
-            old, differs = groups[walk.table[bucket] * (size + 1) :], 0
-            for place in range(size):
-                differs |= old[place] ^ new[place]
-            if differs == 0:
-                old[size] += count
-                break
-            bucket = (bucket + 1) & mask
-    tree.n_groups[v] = n_groups
-    return offsets, tree.first_group[v] + n_groups * (size + 1)
+    stack, lanes, n_lanes, total = walk.stack, walk.taken_by, 0, 0.0
+    for lane in range(min(known, width)):
+        lanes[n_lanes] = lane
+        n_lanes += walk.merged[lane] < _FAR
+    shortest, counts = walk.columns[n_lanes], walk.columns[n_lanes + 1]
+    for tile in range(first, fresh, _TILE * (width + 1)):
+        height = min((fresh - tile) // (width + 1), _TILE)
+        for one in range(height):
+            row = stack[tile + one * (width + 1) :]
+            shortest[one], counts[one] = _FAR, row[width]
+            for at in range(n_lanes):
+                walk.columns[at, one] = row[lanes[at]]
+        for two in range(fresh, top * (not stop[0]), width + 1):
+            distances = 0
+            for at in range(n_lanes):
+                column, rest = walk.columns[at], stack[two + lanes[at]]
+                for one in range(0, height, LANES):
+                    store(shortest, one, lesser(load(shortest, one), plus(load(column, one), rest)))
+            for one in range(height):
+                distances += signed(counts[one]) * shortest[one]
+                shortest[one] = _FAR
+            total += np.float64(stack[two + width]) * distances
+    return total
+
+
+@step
+def _shortest(rows: Array, row: int, others: Array, other: int, width: int) -> int:
+    """The distance between two nodes, through the best lane of their rows."""
+    through, at = plus(load(rows, row), load(others, other)), LANES
+    while at < width:
+        through = lesser(through, plus(load(rows, row + at), load(others, other + at)))
+        at += LANES
+    return least(through)
