@@ -32,7 +32,7 @@ def measured(graph, settings):
 
     def spy(kernel, *arguments, brief):
         run(kernel, *arguments, brief=brief)
-        verdict = {NO_ROOM: "no room", TOO_COSTLY: "too costly"}.get(arguments[-1][0, 1])
+        verdict = {NO_ROOM: "no room", TOO_COSTLY: "too costly"}.get(arguments[-1][0])
         attempts.append(verdict or kernel.__name__.split("_")[-1])
 
     with pytest.MonkeyPatch.context() as patch:

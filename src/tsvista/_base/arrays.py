@@ -15,6 +15,8 @@ def frozen(values: Any, dtype: DTypeLike | None = None) -> Array:
 
     Numba compiles a kernel again for each layout and writability, so kernels get only these.
     """
-    view = np.ascontiguousarray(values, dtype).view()
-    view.setflags(write=False)
-    return view
+    array = np.ascontiguousarray(values, dtype)
+    if array.flags.writeable:
+        array = array.view()
+        array.setflags(write=False)
+    return array

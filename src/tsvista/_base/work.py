@@ -22,7 +22,14 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 _TASKS_AHEAD_PER_THREAD = 4
-_worker = threading.local()
+_NEVER = np.zeros(1, np.bool_)
+
+
+class _Worker(threading.local):
+    stop: Array | None = None
+
+
+_worker = _Worker()
 
 
 def thread_count(n_jobs: int | None) -> int:
@@ -102,21 +109,21 @@ def run_stoppable(long_kernel: Callable[..., Result], *arguments: Any, brief: bo
 
     `brief` says that the call cannot take a second, which spares it a thread.
     """
-    stop = getattr(_worker, "stop", None)
+    stop = _worker.stop
     if stop is not None:
         result = long_kernel(*arguments, stop)
         if stop[0]:
             raise CancelledError
         return result
     if brief:
-        return long_kernel(*arguments, np.zeros(1, np.bool_))
+        return long_kernel(*arguments, _NEVER)
     with _stoppable_pool(1) as pool:
         return result_of(pool.submit(lambda: run_stoppable(long_kernel, *arguments, brief=False)))
 
 
 @contextmanager
 def _stoppable_pool(threads: int) -> Iterator[ThreadPoolExecutor]:
-    outer_stop = getattr(_worker, "stop", None)
+    outer_stop = _worker.stop
     stop = np.zeros(1, np.bool_) if outer_stop is None else outer_stop
     pool = ThreadPoolExecutor(threads, initializer=_adopt_stop_flag, initargs=(stop,))
     try:

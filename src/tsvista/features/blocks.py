@@ -20,6 +20,7 @@ from tsvista._base.work import map_in_order
 from tsvista.features import surrogates
 from tsvista.features.plan import Plan
 from tsvista.features.sets import Rows
+from tsvista.graphs.scaling import constant_channels
 
 _STEPS_PER_PIECE = 16_384
 
@@ -75,7 +76,8 @@ def fill(
         blocks = _noting_constant(blocks, plan, constant)
     if plan.options.surrogates is None:
         for block, rows in _computed(blocks, plan, running):
-            table[block.places] = rows
+            places = block.places
+            table[slice(places.start, places.stop) if isinstance(places, range) else places] = rows
         return constant
     size, gathered = plan.options.n_versions, []
     copies = chain.from_iterable(_with_surrogates(block, plan) for block in blocks)
@@ -92,8 +94,10 @@ def _noting_constant(
     blocks: Iterable[Block], plan: Plan, found: list[tuple[int, str]]
 ) -> Iterator[Block]:
     for block in blocks:
-        constant = zip(*(block.values == block.values[:, :, :1]).all(axis=2).nonzero(), strict=True)
-        found += [(block.places[case], plan.channels[channel]) for case, channel in constant]
+        found += [
+            (block.places[case], plan.channels[channel])
+            for case, channel in constant_channels(block.values)
+        ]
         yield block
 
 
@@ -156,7 +160,7 @@ def _pieces(block: Block, plan: Plan) -> Iterator[Callable[[], Floats]]:
         relative = (block.origins - block.origins.min(axis=1, keepdims=True)).astype(float).ravel()
     row_numbers = np.arange(len(values)).reshape(n_cases, n_channels)
     size = max(1, _STEPS_PER_PIECE // length)
-    pairs = row_numbers[:, plan.pairs].reshape(-1, 2)
+    pairs = row_numbers.take(plan.pairs, axis=1).reshape(-1, 2)
     for at in range(0, len(pairs), size):
         assert plan.feature_set.of_pairs is not None
         used = np.bincount(pairs[at : at + size].ravel()).nonzero()[0]

@@ -3,7 +3,7 @@
 import warnings
 from collections import Counter
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from tsvista._base.checks import check_choice, check_count
 from tsvista._base.seeds import as_seed
 from tsvista._base.series import Series
 from tsvista.features import sets, surrogates
-from tsvista.features.options import FeatureOptions
+from tsvista.features.options import FEATURE_SETS, FeatureOptions
 from tsvista.graphs.scaling import SCALES
 
 MAX_PAIRS = 1_000_000
@@ -26,13 +26,15 @@ _MANY_PAIR_STEPS = 10_000_000
 
 def resolved(options: FeatureOptions) -> FeatureOptions:
     """Check the options, and draw the one seed that every case will start from."""
+    check_choice("feature_set", options.feature_set, FEATURE_SETS)
     check_choice("scale", options.scale, SCALES)
     check_choice("missing", options.missing, cleaning.MISSING)
     check_choice("transform", options.transform, cleaning.TRANSFORMS)
     check_choice("surrogates", options.surrogates, (None, *surrogates.METHODS))
     if check_count("n_surrogates", options.n_surrogates, 2) > surrogates.MAX_COPIES:
         raise ValueError(f"n_surrogates exceeds the limit of {surrogates.MAX_COPIES:,}")
-    checked = replace(options, rng=as_seed(options.rng))
+    seed = as_seed(options.rng)
+    checked = options if seed is options.rng else replace(options, rng=seed)
     if options.scale != "minmax" and not sets.load(checked).scales_pairs:
         raise ValueError(f"the feature set {options.feature_set!r} has no choice of scale")
     if not options.amplitude and options.feature_set != "profile":
@@ -46,13 +48,18 @@ def resolved(options: FeatureOptions) -> FeatureOptions:
 
 def min_length(options: FeatureOptions) -> int:
     """The fewest time steps that a cleaned series may have."""
-    return sets.load(options).min_length
+    return _min_length(options.feature_set)
 
 
 def plan_for(options: FeatureOptions, channels: tuple[str, ...]) -> "Plan":
     """A plan, perhaps that of an earlier call: on a short series, names cost more than numbers."""
     is_plain = isinstance(options.pairs, str | None) and len(channels) <= _MOST_CHANNELS_REMEMBERED
     return (_remembered if is_plain else Plan)(options, channels)
+
+
+@cache
+def _min_length(feature_set: str) -> int:
+    return sets.load(FeatureOptions(feature_set)).min_length
 
 
 @lru_cache(maxsize=16)
@@ -128,7 +135,7 @@ class Plan:
             of_pairs = np.column_stack(
                 [means[:, at].mean(axis=1) for at in self._pooled_columns.values()]
             )
-        return np.hstack([of_channels.reshape(n_cases, -1), of_pairs.reshape(n_cases, -1)])
+        return np.concatenate([of_channels.reshape(n_cases, -1), of_pairs.reshape(n_cases, -1)], 1)
 
     def share(self, units: range) -> "Plan":
         """The plan of some of the channels and pairs, counted in that order and not pooled."""

@@ -59,8 +59,9 @@ def feature_vector(
         min_length=min_length(chosen),
     )
     plan = plan_for(chosen, checked.channels)
-    rows = _rows(Collection([None], checked.channels, [checked]), plan, n_jobs, progress, client)
-    return pd.Series(rows[0], index=plan.columns[:], copy=False)
+    cases = [checked] if any(checked.origins) else checked.values[np.newaxis]
+    rows = _rows(Collection([None], checked.channels, cases), plan, n_jobs, progress, client)
+    return pd.Series(rows[0], index=plan.columns.view(), copy=False)
 
 
 def feature_table(
@@ -92,7 +93,9 @@ def feature_table(
     )
     plan = plan_for(chosen, checked.channels)
     rows = _rows(checked, plan, n_jobs, progress, client)
-    return pd.DataFrame(rows, index=pd.Index(checked.names), columns=plan.columns[:], copy=False)
+    return pd.DataFrame(
+        rows, index=pd.Index(checked.names), columns=plan.columns.view(), copy=False
+    )
 
 
 def _rows(

@@ -10,8 +10,9 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.series import Series
+from tsvista.graphs.batches import Batch, EdgeLists, with_degrees
 from tsvista.graphs.exports import Exports
-from tsvista.graphs.neighbours import EdgeLists, Neighbours, Part, link
+from tsvista.graphs.neighbours import Neighbours, link
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -66,7 +67,12 @@ class Graph(Exports):
 
     @cached_property
     def degrees(self) -> Ints:
-        return frozen(self.in_degrees + self.out_degrees)
+        return self.batch.degrees[0]
+
+    @cached_property
+    def batch(self) -> Batch:
+        """The edges and degrees for kernels, as a batch of one."""
+        return with_degrees(self._lists, self.n_nodes)
 
     def plain(self) -> Graph:
         """The same edges without weights or direction, and so without loops or repeats.
@@ -101,9 +107,12 @@ class Graph(Exports):
         """Neighbour lists for kernels, as a batch of one. `by_time` interleaves the layers."""
         n_layers = self.n_layers if by_time else 1
         if n_layers not in self._linked:
-            whole = Part(EdgeLists(self.edges, np.array([0, self.n_edges])), np.array([0]))
-            self._linked[n_layers] = link([whole], self.n_nodes // n_layers, n_layers)
+            self._linked[n_layers] = link(self._lists, self.n_nodes // n_layers, n_layers)
         return self._linked[n_layers]
+
+    @property
+    def _lists(self) -> EdgeLists:
+        return EdgeLists(frozen(self.edges, np.int32), frozen([0, self.n_edges], np.int64))
 
     @cached_property
     def _linked(self) -> dict[int, Neighbours]:

@@ -9,8 +9,8 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.compile import kernel, step
+from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.horizontal_lanes import BLOCK, ZERO, add_edges_in_lanes, add_stretch
-from tsvista.graphs.neighbours import EdgeLists
 from tsvista.graphs.scaling import Scaled
 
 _LONG = 2 * BLOCK

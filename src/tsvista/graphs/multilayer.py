@@ -16,13 +16,20 @@ from tsvista._base.checks import check_choice
 from tsvista._base.cleaning import Missing
 from tsvista._base.compile import kernel
 from tsvista._base.series import Series, as_series
+from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.exports import Exports
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.growing import allocate_edges, check_edge_count
 from tsvista.graphs.horizontal import cross_horizontal_edges, horizontal_edges
 from tsvista.graphs.natural import cross_natural_edges, natural_edges
-from tsvista.graphs.neighbours import EdgeLists
-from tsvista.graphs.scaling import Scale, Scaled, relative_origins, scaled, warn_of_constant
+from tsvista.graphs.scaling import (
+    Scale,
+    Scaled,
+    constant_channels,
+    relative_origins,
+    scaled,
+    warn_of_constant,
+)
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -220,8 +227,8 @@ def mnvg(
 def _multilayer(checked: Series, scale: Scale, visibility: Visibility) -> MultilayerGraph:
     checked = checked.copy()  # subgraphs are built later, when the caller's array may have changed
     if scale == "minmax" and len(checked.channels) > 1:
-        constant = np.flatnonzero(checked.values.min(axis=1) == checked.values.max(axis=1))
-        warn_of_constant([f"channel {checked.channels[at]!r}" for at in constant])
+        constant = constant_channels(checked.values[np.newaxis])
+        warn_of_constant([f"channel {checked.channels[at]!r}" for _, at in constant])
     rows = scaled(checked.values, scale, relative_origins(checked.origins))
     return MultilayerGraph(checked, rows, visibility)
 

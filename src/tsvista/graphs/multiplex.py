@@ -9,8 +9,8 @@ from tsvista._base.arrays import Ints, frozen
 from tsvista._base.checks import check_choice
 from tsvista._base.cleaning import Missing
 from tsvista._base.series import as_series
+from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.multilayer import HORIZONTAL, NATURAL, MultilayerGraph
-from tsvista.graphs.neighbours import EdgeLists
 from tsvista.graphs.scaling import Scaled, scaled
 
 _RULES = {rule.name: rule for rule in (HORIZONTAL, NATURAL)}

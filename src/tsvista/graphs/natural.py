@@ -15,9 +15,9 @@ import numpy as np
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.compile import kernel, step
 from tsvista._base.work import run_stoppable
+from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.density import WHY_DENSE, fewest_edges
 from tsvista.graphs.growing import allocate_edges, grown_edges
-from tsvista.graphs.neighbours import EdgeLists
 from tsvista.graphs.scaling import Scaled
 from tsvista.graphs.sight import (
     Doubt,

@@ -1,32 +1,18 @@
-"""Many equally large graphs in flat arrays: the form that kernels build and measure.
+"""Each node's neighbours, for a batch of graphs."""
 
-One graph is a batch of one, so a measure gives the same value through either door.
-"""
-
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from tsvista._base.arrays import Array, Ints, frozen
-from tsvista._base.compile import kernel
+from tsvista._base.compile import kernel, step
+from tsvista._base.integers import as_index, signed
+from tsvista.graphs.batches import EdgeLists
 
-MAX_LINKED_EDGES = 2**31 - 1
+MAX_LINKED = 2**31 - 1
 
-
-class EdgeLists(NamedTuple):
-    """Graph g has the int32 rows `edges[starts[g]:starts[g + 1]]`."""
-
-    edges: Ints
-    starts: Ints
-
-
-class Part(NamedTuple):
-    """Edges to link: graph g takes list `chosen[g]`, with `shift` added to its nodes."""
-
-    lists: EdgeLists
-    chosen: Ints
-    shift: int = 0
+_NO_PAIRS = frozen(np.empty((0, 2), np.int64))
+_TOO_MANY = f"the graph exceeds the limit of {MAX_LINKED:,} nodes or edges for a measure"
 
 
 class Neighbours(NamedTuple):
@@ -38,68 +24,89 @@ class Neighbours(NamedTuple):
     starts: Array
     targets: Array
 
-    @property
-    def most_targets(self) -> int:
-        return int((self.starts[:, -1] - self.starts[:, 0]).max())
 
-    @property
-    def degrees(self) -> Ints:
-        return np.subtract(self.starts[:, 1:], self.starts[:, :-1], dtype=np.int64)
-
-
-def link(parts: Sequence[Part], n_steps: int, n_layers: int = 1) -> Neighbours:
+def link(lists: EdgeLists, n_steps: int, n_layers: int = 1) -> Neighbours:
     """List each node's neighbours, ignoring direction.
 
     Edges name step t of layer l as `l * n_steps + t`. The result numbers it `t * n_layers + l`,
     so that nodes close in time are close in memory.
     """
-    n_nodes = n_steps * n_layers
-    if n_nodes > MAX_LINKED_EDGES:
-        raise ValueError(f"{n_nodes:,} nodes exceed the limit of {MAX_LINKED_EDGES:,}")
-    numbers = np.arange(n_nodes, dtype=np.uint32).reshape(n_steps, n_layers).T.ravel()
-    jobs = [
-        (
-            frozen(edges, np.int32),
-            frozen(starts, np.int64),
-            frozen(chosen, np.int64),
-            numbers[shift:],
-        )
-        for (edges, starts), chosen, shift in parts
-    ]
-    cursors = np.zeros((len(parts[0].chosen), n_nodes + 1), np.uint32)
-    n_edges = sum(_place_edges(*job, cursors, numbers, False) for job in jobs)
-    if n_edges > MAX_LINKED_EDGES:
-        raise ValueError(f"{n_edges:,} edges exceed the limit of {MAX_LINKED_EDGES:,}")
-    targets, flat = np.empty(2 * n_edges, np.uint32), cursors.ravel()
-    np.add.accumulate(flat, dtype=np.uint32, out=flat)
-    for job in jobs:
-        _place_edges(*job, cursors, targets, True)
-    return Neighbours(frozen(cursors), frozen(targets))
+    return _linked(lists, lists, _NO_PAIRS, n_steps, n_layers)
+
+
+def link_pairs(cross: EdgeLists, layers: EdgeLists, pairs: Ints, n_steps: int) -> Neighbours:
+    """`link` for each pair's cross edges alone, and then for those with both layers' own."""
+    return _linked(cross, layers, frozen(pairs, np.int64), n_steps, 2)
+
+
+@step
+def most_targets(starts: Array) -> int:
+    """Twice the edges of the largest graph of a batch."""
+    most = 0
+    for graph in range(len(starts)):
+        most = max(most, signed(starts[graph, -1]) - signed(starts[graph, 0]))
+    return most
+
+
+def _linked(
+    lists: EdgeLists, layers: EdgeLists, pairs: Ints, n_steps: int, n_layers: int
+) -> Neighbours:
+    if n_steps * n_layers > MAX_LINKED:
+        raise ValueError(_TOO_MANY)
+    cursors = np.zeros((len(lists.starts) - 1 + len(pairs), n_steps * n_layers + 1), np.uint32)
+    targets = _link(*lists, *layers, pairs, n_layers, cursors)
+    cursors.setflags(write=False)
+    targets.setflags(write=False)
+    return Neighbours(cursors, targets)
 
 
 @kernel
-def _place_edges(
+def _link(
     edges: Ints,
     starts: Ints,
-    chosen: Ints,
-    numbers: Array,
+    layer_edges: Ints,
+    layer_starts: Ints,
+    pairs: Ints,
+    n_layers: int,
     cursors: Array,
-    targets: Array,
-    counted: bool,
-) -> int:
-    """Count degrees or, once the counts are summed to the lists' ends, fill each list backwards."""
-    n_edges = 0
-    for graph in range(len(chosen)):
-        n_edges += starts[chosen[graph] + 1] - starts[chosen[graph]]
-        cursor = cursors[graph]
-        for edge in range(starts[chosen[graph]], starts[chosen[graph] + 1]):
-            u, v = numbers[np.uint32(edges[edge, 0])], numbers[np.uint32(edges[edge, 1])]
-            if counted:
-                cursor[u] -= 1
-                targets[cursor[u]] = v
-                cursor[v] -= 1
-                targets[cursor[v]] = u
-            else:
-                cursor[u] += 1
-                cursor[v] += 1
-    return n_edges
+) -> Array:
+    """Count degrees, sum the counts to the lists' ends, and fill each list backwards."""
+    n_lists, n_steps = len(starts) - 1, (cursors.shape[1] - 1) // n_layers
+    numbers = targets = np.empty(n_steps * n_layers, np.uint32)
+    for layer in range(n_layers):
+        for t in range(n_steps):
+            numbers[layer * n_steps + t] = t * n_layers + layer
+    for counted in range(2):
+        end = 0
+        for graph in range(len(cursors)):
+            cursor, pair = cursors[graph], graph - n_lists
+            for part in range(0 if pair >= 0 else 2, 3):
+                if part < 2:
+                    chosen, shift = pairs[pair, part], part * n_steps
+                    own = layer_edges[layer_starts[chosen] : layer_starts[chosen + 1]]
+                else:
+                    chosen, shift = graph % n_lists, 0
+                    own = edges[starts[chosen] : starts[chosen + 1]]
+                _place(own, numbers[shift:], cursor, targets, counted)
+            for node in range(0 if counted else len(cursor)):
+                end += cursor[node]
+                cursor[node] = end
+        if end > 2 * MAX_LINKED:
+            raise ValueError(_TOO_MANY)
+        if not counted:
+            targets = np.empty(end, np.uint32)
+    return targets
+
+
+@step
+def _place(edges: Ints, numbers: Array, cursor: Array, targets: Array, counted: int) -> None:
+    for edge in range(len(edges)):
+        u, v = numbers[as_index(edges[edge, 0])], numbers[as_index(edges[edge, 1])]
+        if counted:
+            cursor[u] -= 1
+            targets[cursor[u]] = v
+            cursor[v] -= 1
+            targets[cursor[v]] = u
+        else:
+            cursor[u] += 1
+            cursor[v] += 1

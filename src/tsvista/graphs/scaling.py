@@ -46,6 +46,12 @@ def relative_origins(origins: Iterable[int]) -> Floats:
     return np.array([origin - lowest for origin in exact], dtype=float)
 
 
+def constant_channels(cases: Floats) -> list[tuple[int, int]]:
+    """The (case, channel) of each constant row of a (cases, channels, time) array."""
+    ends_agree = zip(*(cases[:, :, 0] == cases[:, :, -1]).nonzero(), strict=True)
+    return [at for at in ends_agree if (cases[at] == cases[at][0]).all()]
+
+
 def warn_of_constant(places: list[str]) -> None:
     """Say which channels min-max scaling has turned into zeros."""
     if places:

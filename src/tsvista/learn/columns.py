@@ -11,15 +11,15 @@ from tsvista._base.arrays import Array, Floats
 from tsvista._base.frames import is_frame
 from tsvista._base.numbers import as_array, to_floats
 from tsvista._base.series import listed
+from tsvista.features.sets.mhvg import OF_A_GRAPH
 from tsvista.features.surrogates import without_tests
 
 Selection: TypeAlias = str | Sequence[Any] | None
 
-_MEASURES = ("mean_degree", "path_length", "n_communities", "modularity")
 GROUPS = {
-    "intra": _MEASURES,
-    "inter": tuple(f"inter_{measure}" for measure in _MEASURES),
-    "all-layer": tuple(f"all_{measure}" for measure in _MEASURES),
+    "intra": OF_A_GRAPH,
+    "inter": tuple(f"inter_{measure}" for measure in OF_A_GRAPH),
+    "all-layer": tuple(f"all_{measure}" for measure in OF_A_GRAPH),
     "relational": ("ratio_degree", "intra_jsd", "inter_jsd", "all_jsd"),
 }
 """The MHVG paper's groups of features, by the last part of a column's name."""

@@ -12,7 +12,6 @@ from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph
 from tsvista.measures.covers.annealing import anneal
 from tsvista.measures.covers.greedy import Coverer
-from tsvista.measures.orientation import batch_of_one
 
 Method: TypeAlias = Literal["greedy", "annealing"]
 
@@ -55,7 +54,7 @@ def coverer_of(graph: Graph | MultilayerGraph, measure: str, method: Method) -> 
     """Check the graph and the method, and do the work that no size changes."""
     check_choice("method", method, ("greedy", "annealing"))
     single = plain_graph(graph, measure)
-    return Coverer(batch_of_one(single), single.neighbours())
+    return Coverer(single.batch, single.neighbours())
 
 
 def cover_with(coverer: Coverer, size: int, method: Method, rng: Any) -> BoxCover:

@@ -12,8 +12,8 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.compile import kernel
+from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.multilayer import MultilayerGraph
-from tsvista.graphs.neighbours import EdgeLists
 
 if TYPE_CHECKING:
     from pandas import DataFrame

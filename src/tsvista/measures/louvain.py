@@ -1,22 +1,22 @@
-"""Louvain communities (Blondel, Guillaume, Lambiotte and Lefebvre 2008), and modularity.
+"""Louvain communities (Blondel, Guillaume, Lambiotte and Lefebvre 2008).
 
 Gains are integers, so a seed gives the same partition on every machine. Nodes must be visited in
 random order: in time order one community swallows the nodes ahead of it. They are shuffled within
 stretches of time that are far longer than a first community, but that fit the processor's cache.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
+from tsvista._base.arrays import Array, Ints, frozen
 from tsvista._base.compile import kernel, step
 from tsvista._base.integers import as_index, next_random, signed
 from tsvista._base.seeds import Rng, as_seed
 from tsvista._base.work import run_stoppable
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
-from tsvista.graphs.neighbours import Neighbours
+from tsvista.graphs.neighbours import Neighbours, most_targets
 from tsvista.measures.accepted import plain_graph
 
 _STRETCH = 2048
@@ -33,25 +33,7 @@ def communities(graph: Graph | MultilayerGraph, rng: Rng = 0) -> Ints:
     """
     single = plain_graph(graph, "communities")
     labels = louvain_labels(single.neighbours(by_time=True), as_seed(rng))
-    return frozen(labels.reshape(-1, single.n_layers).T.ravel(), np.int64)
-
-
-def modularity(graph: Graph | MultilayerGraph, labels: Any) -> float:
-    """Newman's modularity of a partition, given as any label for each node; NaN without edges.
-
-    Weighted and directed graphs are refused.
-
-    >>> import tsvista as tv
-    >>> tv.measures.modularity(tv.hvg([3, 1, 2, 2, 1, 3.5]), [0, 0, 0, 1, 1, 1])
-    0.25
-    """
-    single = plain_graph(graph, "modularity")
-    if np.shape(labels) != (single.n_nodes,):
-        raise ValueError(f"expected {single.n_nodes} labels, but their shape is {np.shape(labels)}")
-    numbers = np.asarray(labels)
-    if numbers.dtype.kind not in "iu" or numbers.min() < 0 or numbers.max() >= len(numbers):
-        numbers = np.unique(numbers, return_inverse=True)[1]
-    return float(modularities(single.neighbours(), numbers[np.newaxis])[0])
+    return frozen(labels.reshape(-1, single.n_layers).T.ravel())
 
 
 class _Level(NamedTuple):
@@ -72,56 +54,20 @@ class _Partition(NamedTuple):
     waiting: Array
 
 
-def louvain_labels(graphs: Neighbours, seed: int) -> Array:
+def louvain_labels(graphs: Neighbours, seed: int) -> Ints:
     """The communities of each graph of a batch. Every graph starts from the same seed."""
-    n_nodes = graphs.starts.shape[1] - 1
-    n_targets = graphs.most_targets
-    per_node, per_edge = (
-        np.zeros((10, n_nodes + 1), np.uint32),
-        np.empty((4, n_targets + 1), np.uint32),
-    )
-    fine = _Level(per_node[0], per_edge[0], per_edge[1], per_node[1])
-    coarse = _Level(per_node[2], per_edge[2], per_edge[3], per_node[3])
-    partition = _Partition(*per_node[4:])
-    labels = np.empty((len(graphs.starts), n_nodes), np.uint32)
-    brief = len(graphs.targets) < 2**21
-    run_stoppable(_louvain, *graphs, np.uint64(seed), fine, coarse, partition, labels, brief=brief)
+    labels = np.empty((len(graphs.starts), graphs.starts.shape[1] - 1), np.int64)
+    run_stoppable(_louvain, *graphs, np.uint64(seed), labels, brief=len(graphs.targets) < 2**21)
     return labels
 
 
-def modularities(graphs: Neighbours, labels: Array) -> Floats:
-    """The modularity of each graph of a batch, under labels below the number of nodes."""
-    values = np.empty(len(labels))
-    _modularities(*graphs, frozen(labels, np.uint32), np.zeros(labels.shape[1], np.int64), values)
-    return values
-
-
 @kernel
-def _modularities(starts: Array, targets: Array, labels: Array, totals: Ints, out: Floats) -> None:
-    for graph in range(len(labels)):
-        label, inside, squares = labels[graph], 0, 0.0
-        for v in range(len(label)):
-            totals[label[v]] += signed(starts[graph, v + 1] - starts[graph, v])
-            for at in range(starts[graph, v], starts[graph, v + 1]):
-                inside += label[targets[at]] == label[v]
-        for community in range(len(label)):
-            squares += np.float64(totals[community]) * totals[community]
-            totals[community] = 0
-        ends = np.float64(starts[graph, -1] - starts[graph, 0])
-        out[graph] = inside / ends - squares / (ends * ends)
-
-
-@kernel
-def _louvain(
-    starts: Array,
-    targets: Array,
-    seed: np.uint64,
-    fine: _Level,
-    coarse: _Level,
-    partition: _Partition,
-    labels: Array,
-    stop: Array,
-) -> None:
+def _louvain(starts: Array, targets: Array, seed: np.uint64, labels: Ints, stop: Array) -> None:
+    nodes = np.zeros((10, starts.shape[1]), np.uint32)
+    edges = np.empty((4, most_targets(starts) + 1), np.uint32)
+    fine = _Level(nodes[0], edges[0], edges[1], nodes[1])
+    coarse = _Level(nodes[2], edges[2], edges[3], nodes[3])
+    partition = _Partition(nodes[4], nodes[5], nodes[6], nodes[7], nodes[8], nodes[9])
     for graph in range(len(labels)):
         label, n, state = labels[graph], labels.shape[1], seed
         ends = _load(starts[graph], targets, fine, label)
@@ -131,12 +77,12 @@ def _louvain(
             if n_communities == n or stop[0]:
                 break
             for v in range(len(label)):
-                label[v] = partition.community[label[v]]
+                label[v] = partition.community[as_index(label[v])]
             fine, coarse, n = coarse, fine, n_communities
 
 
 @step
-def _load(starts: Array, targets: Array, level: _Level, label: Array) -> int:
+def _load(starts: Array, targets: Array, level: _Level, label: Ints) -> int:
     own = targets[starts[0] : starts[-1]]
     for v in range(len(label)):
         label[v], level.strength[v] = v, starts[v + 1] - starts[v]

@@ -4,14 +4,13 @@ import math
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.compile import kernel, step
+from tsvista._base.arrays import Floats, Ints, frozen
+from tsvista._base.compile import kernel
 from tsvista._base.integers import as_index, signed
+from tsvista.graphs.batches import Batch
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
-from tsvista.graphs.neighbours import EdgeLists
 from tsvista.measures.accepted import plain_graph
-from tsvista.measures.orientation import add_degrees, batch_of_one, degrees_of
 
 
 def assortativity(graph: Graph | MultilayerGraph) -> float:
@@ -23,8 +22,7 @@ def assortativity(graph: Graph | MultilayerGraph) -> float:
     >>> round(tv.measures.assortativity(tv.hvg([1, 2, 3, 4])), 3)
     -0.5
     """
-    single = plain_graph(graph, "assortativity")
-    return _correlation(*_sum_one(single.edges, single.n_nodes))
+    return _correlation(*_degree_sums(*plain_graph(graph, "assortativity").batch, 0))
 
 
 def neighbour_degree(graph: Graph | MultilayerGraph) -> Floats:
@@ -36,19 +34,13 @@ def neighbour_degree(graph: Graph | MultilayerGraph) -> Floats:
     >>> tv.measures.neighbour_degree(tv.hvg([1, 2, 3, 4])).tolist()
     [nan, 2.0, 1.5]
     """
-    single = plain_graph(graph, "neighbour_degree")
-    lists = batch_of_one(single)
-    degrees = degrees_of(lists, single.n_nodes)[0]
-    sums = np.zeros((2, int(degrees.max()) + 1))
-    _average_by_degree(lists.edges, degrees, sums)
-    return frozen(sums[0])
+    edges, _, degrees = plain_graph(graph, "neighbour_degree").batch
+    return frozen(_average_by_degree(edges, degrees))
 
 
-def assortativities(lists: EdgeLists, degrees: Array) -> Floats:
+def assortativities(batch: Batch) -> Floats:
     """The assortativity of each graph of a batch."""
-    sums = np.empty((len(degrees), 5), np.int64)
-    _sum_each(*lists, degrees, sums)
-    return np.array([_correlation(*row) for row in sums.tolist()])
+    return np.array([_correlation(*_degree_sums(*batch, at)) for at in range(len(batch.degrees))])
 
 
 def _correlation(n_ends: int, products: int, squares: int, cubes: int, high_cubes: int) -> float:
@@ -58,43 +50,36 @@ def _correlation(n_ends: int, products: int, squares: int, cubes: int, high_cube
 
 
 @kernel
-def _sum_one(edges: Ints, n_nodes: int) -> tuple[int, int, int, int, int]:
-    degree = np.zeros(n_nodes, np.uint32)
-    add_degrees(edges, degree)
-    return _degree_sums(edges, degree)
-
-
-@kernel
-def _sum_each(edges: Ints, first_edges: Ints, degrees: Array, sums: Ints) -> None:
-    for graph in range(len(degrees)):
-        own = edges[first_edges[graph] : first_edges[graph + 1]]
-        for at, total in enumerate(_degree_sums(own, degrees[graph])):
-            sums[graph, at] = total
-
-
-@step
-def _degree_sums(edges: Ints, degree: Array) -> tuple[int, int, int, int, int]:
+def _degree_sums(
+    edges: Ints, starts: Ints, degrees: Ints, graph: int
+) -> tuple[int, int, int, int, int]:
     """What `_correlation` takes. A hub's cube needs two words."""
+    own, degree = edges[starts[graph] : starts[graph + 1]], degrees[graph]
     products = squares = cubes = high_cubes = 0
-    for edge in range(len(edges)):
-        a, b = degree[as_index(edges[edge, 0])], degree[as_index(edges[edge, 1])]
-        products += signed(a) * signed(b)
+    for edge in range(len(own)):
+        products += degree[as_index(own[edge, 0])] * degree[as_index(own[edge, 1])]
     for node in range(len(degree)):
-        k = signed(degree[node])
+        k = signed(as_index(degree[node]))
         squares += k * k
         cubes += k * (k * k & (2**31 - 1))
-        high_cubes += k * (k * k >> 31)
-    return 2 * len(edges), products, squares, cubes, high_cubes
+        high_cubes += k * signed(as_index(k * k >> 31))
+    return 2 * len(own), products, squares, cubes, high_cubes
 
 
 @kernel
-def _average_by_degree(edges: Ints, degrees: Array, sums: Floats) -> None:
-    """Leave the means in the first row of `sums`; the second counts the ends."""
+def _average_by_degree(edges: Ints, degrees: Ints) -> Floats:
+    degree, highest = degrees[0], 0
+    for node in range(len(degree)):
+        highest = max(highest, degree[node])
+    around, sums = np.zeros(len(degree), np.int64), np.zeros((2, highest + 1), np.int64)
     for edge in range(len(edges)):
-        a, b = degrees[as_index(edges[edge, 0])], degrees[as_index(edges[edge, 1])]
-        sums[0, a] += b
-        sums[0, b] += a
-    for k in degrees:
-        sums[1, k] += k
-    for k in range(sums.shape[1]):
-        sums[0, k] /= sums[1, k]
+        a, b = as_index(edges[edge, 0]), as_index(edges[edge, 1])
+        around[a] += degree[b]
+        around[b] += degree[a]
+    for node in range(len(degree)):
+        sums[0, as_index(degree[node])] += around[node]
+        sums[1, as_index(degree[node])] += degree[node]
+    means = np.empty(highest + 1)
+    for k in range(len(means)):
+        means[k] = sums[0, k] / sums[1, k]
+    return means

@@ -18,7 +18,7 @@ from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.graphs.neighbours import Neighbours
 from tsvista.measures.accepted import plain_graph
-from tsvista.measures.orientation import Oriented, batch_of_one, orient, standing
+from tsvista.measures.orientation import Oriented, orient, standing
 from tsvista.measures.triangles import Triangles, count_triangles
 
 MOTIFS = ("path", "star", "paw", "diamond", "cycle", "clique")
@@ -38,7 +38,7 @@ def motifs(graph: Graph | MultilayerGraph) -> dict[str, int]:
     {'path': 2, 'star': 0, 'paw': 1, 'diamond': 1, 'cycle': 0, 'clique': 0}
     """
     single = plain_graph(graph, "motifs")
-    oriented = orient(batch_of_one(single), single.n_nodes)
+    oriented = orient(single.batch)
     counts = count_motifs(single.neighbours(), oriented, count_triangles(oriented))
     return dict(zip(MOTIFS, counts[0].tolist(), strict=True))
 
@@ -86,7 +86,7 @@ def _each_graph(
         degree, start = degrees[graph], starts[graph]
         paths = stars = paws = diamonds = cliques = 0
         for u in range(len(degree)):
-            k = signed(degree[u])
+            k = degree[u]
             has_hubs |= k > _HUB_DEGREE
             stars += k * (k - 1) * (k - 2) // 6 if k <= _HUB_DEGREE else 0
             paws += at_nodes[graph, u] * (k - 2)
@@ -94,7 +94,7 @@ def _each_graph(
             clique_edges = 0
             for uv in range(start[u], start[u + 1]):
                 shared = signed(at_edges[uv])
-                paths += (k - 1) * (signed(degree[targets[uv]]) - 1)
+                paths += (k - 1) * (degree[targets[uv]] - 1)
                 diamonds += shared * (shared - 1) // 2
                 clique_edges += shared >= 2
             if clique_edges >= 3 and not stop[0]:

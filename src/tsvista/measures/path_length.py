@@ -7,17 +7,17 @@ and on small graphs, the search takes over.
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
+from tsvista._base.arrays import Array, Floats, Ints
 from tsvista._base.compile import kernel
 from tsvista._base.work import run_stoppable
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.graphs.neighbours import Neighbours
 from tsvista.measures.accepted import plain_graph
-from tsvista.measures.distances import elimination, search, separators
+from tsvista.measures.distances import elimination, separators
 from tsvista.measures.distances.elimination import NO_ROOM, TOO_COSTLY, Bags, Remaining, eliminate
-from tsvista.measures.distances.search import sum_by_search
-from tsvista.measures.distances.separators import Tree, Walk, sum_distances
+from tsvista.measures.distances.search import mean_by_search
+from tsvista.measures.distances.separators import Tree, Walk, mean_distance
 from tsvista.measures.distances.vectors import LANES
 
 _MOST_NODES_TO_SEARCH = 512
@@ -42,51 +42,46 @@ def mean_path_length(graph: Graph | MultilayerGraph) -> float:
 
 def mean_path_lengths(graphs: Neighbours) -> Floats:
     """The mean path length of each graph of a batch."""
-    n_nodes = graphs.starts.shape[1] - 1
-    sums = np.full((len(graphs.starts), 2), float(NO_ROOM))
+    means, n_nodes = np.empty(len(graphs.starts)), graphs.starts.shape[1] - 1
+    means.fill(NO_ROOM)
     if _MOST_NODES_TO_SEARCH < n_nodes < separators.MAX_NODES:
         least, most = (per_node * n_nodes for per_node in _ENTRIES_PER_NODE)
         for n_entries in (least, min(most, least + _MOST_EXTRA_ENTRIES)):
-            _try_separators(graphs, n_entries, sums)
-    left = frozen((sums[:, 1] < 0).nonzero()[0])
-    if len(left):
-        space = search.workspace(n_nodes, graphs.most_targets)
-        run_stoppable(
-            sum_by_search, *graphs, left, space, sums, brief=n_nodes * len(graphs.targets) < 2**30
-        )
-    with np.errstate(invalid="ignore"):
-        return sums[:, 0] / sums[:, 1]
+            _try_separators(graphs, n_entries, means)
+            if not (means < 0).any():
+                return means
+    run_stoppable(mean_by_search, *graphs, means, brief=n_nodes * len(graphs.targets) < 2**30)
+    return means
 
 
-def _try_separators(graphs: Neighbours, n_entries: int, sums: Floats) -> None:
+def _try_separators(graphs: Neighbours, n_entries: int, means: Floats) -> None:
     """Try each graph that has lacked only room so far, and whose edges fit this much."""
-    n_targets = graphs.starts[:, -1] - graphs.starts[:, 0]
-    chosen = frozen(np.flatnonzero((sums[:, 1] == NO_ROOM) & (n_targets <= 2 * n_entries)))
-    if len(chosen):
-        n_nodes = graphs.starts.shape[1] - 1
-        budget = n_nodes * (int(n_targets.max()) // _EDGES_PER_UNIT_OF_WORK + _LEAST_WORK_PER_NODE)
+    n_nodes = graphs.starts.shape[1] - 1
+    n_targets = np.subtract(graphs.starts[:, -1], graphs.starts[:, 0], dtype=np.int64)
+    budgets = n_nodes * (n_targets // _EDGES_PER_UNIT_OF_WORK + _LEAST_WORK_PER_NODE)
+    budgets *= (means == NO_ROOM) & (n_targets <= 2 * n_entries)
+    if work := budgets.sum(dtype=float):
         bags, left = elimination.workspace(n_nodes, n_entries)
         space = (bags, left, *separators.workspace(left))
-        brief = len(chosen) * budget < 2**29
-        run_stoppable(_sum_by_separators, *graphs, chosen, *space, budget, sums, brief=brief)
+        run_stoppable(_mean_by_separators, *graphs, *space, budgets, means, brief=work < 2**29)
 
 
 @kernel
-def _sum_by_separators(
+def _mean_by_separators(
     starts: Array,
     targets: Array,
-    graphs: Ints,
     bags: Bags,
     left: Remaining,
     tree: Tree,
     walk: Walk,
-    budget: int,
-    sums: Floats,
+    budgets: Ints,
+    means: Floats,
     stop: Array,
 ) -> None:
-    for graph in graphs:
-        width = eliminate(starts[graph], targets, bags, left, budget, stop)
-        if not 0 < width <= len(walk.taken_by) - LANES:
-            sums[graph, 1] = NO_ROOM if width == NO_ROOM else TOO_COSTLY
-        else:
-            sums[graph, 0], sums[graph, 1] = sum_distances(bags, width, tree, walk, budget, stop)
+    for graph in range(len(budgets)):
+        if budgets[graph]:
+            width = eliminate(starts[graph], targets, bags, left, budgets[graph], stop)
+            if 0 < width <= len(walk.taken_by) - LANES:
+                means[graph] = mean_distance(bags, width, tree, walk, budgets[graph], stop)
+            else:
+                means[graph] = NO_ROOM if width == NO_ROOM else TOO_COSTLY

@@ -7,11 +7,9 @@ import numpy as np
 from tsvista._base.arrays import Array, Floats
 from tsvista._base.checks import check_count
 from tsvista._base.compile import kernel
-from tsvista._base.integers import signed
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph
-from tsvista.measures.orientation import batch_of_one, degrees_of
 
 TAIL_START = 5
 
@@ -29,7 +27,7 @@ def tail_rate(graph: Graph | MultilayerGraph, min_degree: int = TAIL_START) -> f
     """
     single = plain_graph(graph, "tail_rate")
     start = min(check_count("min_degree", min_degree, 0), single.n_nodes)
-    return float(tail_rates(degrees_of(batch_of_one(single), single.n_nodes), start)[0])
+    return float(tail_rates(single.batch.degrees, start)[0])
 
 
 def tail_rates(degrees: Array, start: int = TAIL_START, least_excess: float = 0.0) -> Floats:
@@ -44,7 +42,7 @@ def _fit_each(degrees: Array, start: int, least_excess: float, rates: Floats) ->
     for graph in range(len(degrees)):
         members = excess = 0
         for node in range(degrees.shape[1]):
-            above = signed(degrees[graph, node]) - start
+            above = degrees[graph, node] - start
             members += above >= 0
             excess += max(above, 0)
         rates[graph] = math.log1p(members / max(excess, least_excess))

@@ -6,12 +6,12 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.compile import kernel, step
-from tsvista._base.integers import signed
+from tsvista._base.integers import as_index
 from tsvista._base.work import run_stoppable
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph
-from tsvista.measures.orientation import Oriented, batch_of_one, orient
+from tsvista.measures.orientation import Oriented, orient
 
 _BRIEF_EDGES = 500_000
 
@@ -23,8 +23,8 @@ class Triangles(NamedTuple):
     """How many each edge is in, in the order of `Oriented.targets`."""
     at_nodes: Ints
     """(graphs, nodes)."""
-    clustering: Floats
-    transitivity: Floats
+    means: Floats
+    """(graphs, 2): the clustering and the transitivity."""
 
 
 def clustering(graph: Graph | MultilayerGraph) -> float:
@@ -34,7 +34,7 @@ def clustering(graph: Graph | MultilayerGraph) -> float:
     >>> round(tv.measures.clustering(tv.hvg([3, 1, 2, 0])), 4)
     0.5833
     """
-    return float(count_triangles(_oriented(graph, "clustering")).clustering[0])
+    return count_triangles(_oriented(graph, "clustering")).means.item(0)
 
 
 def local_clustering(graph: Graph | MultilayerGraph) -> Floats:
@@ -47,9 +47,7 @@ def local_clustering(graph: Graph | MultilayerGraph) -> Floats:
     [1.0, 1.0, 0.33, 0.0]
     """
     oriented = _oriented(graph, "local_clustering")
-    shares = np.empty(oriented.degrees.shape[1])
-    _each_share(oriented.degrees[0], count_triangles(oriented).at_nodes[0], shares)
-    return frozen(shares)
+    return frozen(_each_share(oriented.degrees, count_triangles(oriented).at_nodes))
 
 
 def transitivity(graph: Graph | MultilayerGraph) -> float:
@@ -61,23 +59,21 @@ def transitivity(graph: Graph | MultilayerGraph) -> float:
     >>> tv.measures.transitivity(tv.hvg([3, 1, 2, 0]))
     0.6
     """
-    return float(count_triangles(_oriented(graph, "transitivity")).transitivity[0])
+    return count_triangles(_oriented(graph, "transitivity")).means.item(1)
 
 
 def count_triangles(oriented: Oriented) -> Triangles:
     """Find each triangle once, from its lowest node."""
     at_edges = np.zeros(len(oriented.targets), np.uint32)
     at_nodes = np.zeros(oriented.degrees.shape, np.int64)
-    means = np.empty((2, len(at_nodes)))
-    slots = np.zeros(oriented.degrees.shape[1], np.uint32)
+    means = np.empty((len(at_nodes), 2))
     brief = len(at_edges) < _BRIEF_EDGES
-    run_stoppable(_each_graph, *oriented, slots, at_edges, at_nodes, means, brief=brief)
-    return Triangles(at_edges, at_nodes, means[0], means[1])
+    run_stoppable(_each_graph, *oriented, at_edges, at_nodes, means, brief=brief)
+    return Triangles(at_edges, at_nodes, means)
 
 
 def _oriented(graph: Graph | MultilayerGraph, measure: str) -> Oriented:
-    single = plain_graph(graph, measure)
-    return orient(batch_of_one(single), single.n_nodes)
+    return orient(plain_graph(graph, measure).batch)
 
 
 @kernel
@@ -85,12 +81,13 @@ def _each_graph(
     degrees: Array,
     starts: Array,
     targets: Array,
-    slots: Array,
     at_edges: Array,
     at_nodes: Ints,
     means: Floats,
     stop: Array,
 ) -> None:
+    # For the nodes w above u: whether w is joined to u, and the paths of two edges from u to it.
+    is_joined, paths = np.zeros(degrees.shape[1], np.uint32), np.zeros(degrees.shape[1], np.uint32)
     for graph in range(len(degrees)):
         start, count = starts[graph], at_nodes[graph]
         for u in range(len(count)):
@@ -99,35 +96,40 @@ def _each_graph(
                 continue
             if stop[0]:
                 return
-            # Edge numbers only grow, so a slot left by an earlier node is at most `first`.
             for uv in range(first, end):
-                slots[targets[uv]] = uv + 1
+                is_joined[targets[uv]], paths[targets[uv]] = 1, 0
             for uv in range(first, end):
-                v = targets[uv]
-                for vw in range(start[v], start[v + 1]):
+                v, shared = targets[uv], 0
+                for vw in range(start[v], start[as_index(v + 1)]):
                     w = targets[vw]
-                    if slots[w] > first:
-                        at_edges[uv] += 1
-                        at_edges[vw] += 1
-                        at_edges[slots[w] - 1] += 1
-                        count[u] += 1
-                        count[v] += 1
-                        count[w] += 1
+                    shared += is_joined[w]
+                    at_edges[vw] += is_joined[w]
+                    paths[w] += 1
+                at_edges[uv] += shared
+                count[u] += shared
+                count[v] += shared
+            for uw in range(first, end):
+                w = targets[uw]
+                at_edges[uw] += paths[w]
+                count[w] += paths[w]
+                is_joined[w] = 0
         shares, closed, pairs = 0.0, 0, 0
         for u in range(len(count)):
             own = _pairs(degrees[graph, u])
             shares += count[u] / max(own, 1)
             closed += count[u]
             pairs += own
-        means[0, graph], means[1, graph] = shares / len(count), closed / max(pairs, 1)
+        means[graph, 0], means[graph, 1] = shares / len(count), closed / max(pairs, 1)
 
 
 @kernel
-def _each_share(degrees: Array, counts: Ints, shares: Floats) -> None:
+def _each_share(degrees: Ints, counts: Ints) -> Floats:
+    shares = np.empty(degrees.shape[1])
     for node in range(len(shares)):
-        shares[node] = counts[node] / max(_pairs(degrees[node]), 1)
+        shares[node] = counts[0, node] / max(_pairs(degrees[0, node]), 1)
+    return shares
 
 
 @step
 def _pairs(count: int) -> int:
-    return signed(count) * (signed(count) - 1) // 2
+    return count * (count - 1) >> 1

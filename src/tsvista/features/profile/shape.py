@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
+from tsvista._base.arrays import Array, Floats, Ints
 from tsvista._base.compile import kernel, step
 from tsvista._base.integers import as_index, signed
 from tsvista._base.work import run_stoppable
@@ -56,7 +56,9 @@ def shape_counts(rows: Standard) -> Floats:
 
 def log_spans(length: int) -> Floats:
     """The logarithm to base 2 of each span that an edge can have."""
-    return frozen(np.log2(np.maximum(np.arange(length), 1)))
+    spans = np.arange(length, dtype=float)
+    spans[0] = 1
+    return np.log2(spans, out=spans)
 
 
 @kernel

@@ -5,12 +5,13 @@ nothing of level or amplitude. They are rounded to a fine grid, so that sums and
 are equal on paper are tied.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from tsvista._base.arrays import Floats, Ints, frozen
-from tsvista._base.compile import step
+from tsvista._base.compile import kernel, step
 
 _VALUES, _DISTANCES, _RUNNING_SUM = range(3)
 _GRID = 2.0**-30
@@ -39,32 +40,53 @@ RECIPES = frozen(list(VIEWS.values()), np.int64)
 
 
 class Standard(NamedTuple):
-    """Row r was `(values[r] * spread[r] + median[r]) * 2 ** exponent[r]`."""
+    """Row r was `(values[r] * spread + median) * 2 ** exponent`, with those three in `units[r]`."""
 
     values: Floats
-    median: Floats
-    spread: Floats
-    exponent: Ints
+    units: Floats
     grid: Floats
 
 
 def standardised(rows: Floats) -> Standard:
     """Centre and scale each row. Taking out a power of two first keeps every sum finite."""
-    exponent = np.frexp(np.abs(rows).max(axis=1, keepdims=True))[1]
-    small = np.ldexp(rows, -exponent)
-    median = _medians(small)
-    distances = np.abs(small - median)
-    spread = distances.mean(axis=1, keepdims=True)
-    unit = np.where(spread > 0, spread, 1)
-    # The grid follows the usual distance, so that one wild value cannot flatten the rest.
-    usual = _medians(distances) / unit
-    grid = _GRID * np.where(usual > 1e-200, usual, 1)
-    return Standard(frozen((small - median) / unit), median, spread, exponent, frozen(grid.ravel()))
+    standard = Standard(np.sort(rows, axis=1), np.empty((len(rows), 3)), np.empty(len(rows)))
+    _standardise(frozen(rows), *standard)
+    return standard
 
 
-def _medians(rows: Floats) -> Floats:
-    ordered, length = np.sort(rows, axis=1), rows.shape[1]
-    return (ordered[:, (length - 1) // 2, np.newaxis] + ordered[:, length // 2, np.newaxis]) / 2
+@kernel
+def _standardise(rows: Floats, values: Floats, units: Floats, grids: Floats) -> None:
+    """`values` come sorted."""
+    n = rows.shape[1]
+    for row in range(len(rows)):
+        z = values[row]
+        exponent = math.frexp(max(z[-1], -z[0]))[1]
+        # Two factors, since one could overflow.
+        half, rest = math.ldexp(1.0, -exponent // 2), math.ldexp(1.0, -exponent - -exponent // 2)
+        median = (z[(n - 1) // 2] * half * rest + z[n // 2] * half * rest) / 2
+        spread = 0.0
+        for t in range(n):
+            z[t] = abs(z[t] * half * rest - median)
+            spread += z[t]
+        spread /= n
+        unit = spread if spread > 0 else 1.0
+        # The grid follows the usual distance, so that one wild value cannot flatten the rest.
+        usual = _median_of_valley(z) / unit
+        grids[row] = _GRID * (usual if usual > 1e-200 else 1.0)
+        units[row, 0], units[row, 1], units[row, 2] = spread, median, exponent
+        for t in range(n):
+            z[t] = (rows[row, t] * half * rest - median) / unit
+
+
+@step
+def _median_of_valley(values: Floats) -> float:
+    """The median of values that fall and then rise, so that the largest are always at an end."""
+    left, right, last, before = 0, len(values) - 1, 0.0, 0.0
+    for _ in range(len(values) // 2 + 1):
+        is_left = values[left] > values[right]
+        before, last = last, max(values[left], values[right])
+        left, right = left + is_left, right - (not is_left)
+    return last if len(values) % 2 else (before + last) / 2
 
 
 @step

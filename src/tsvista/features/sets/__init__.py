@@ -6,8 +6,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from tsvista._base.arrays import Floats, Ints
-from tsvista._base.checks import check_choice
-from tsvista.features.options import FEATURE_SETS, FeatureOptions
+from tsvista.features.options import FeatureOptions
 
 
 class Rows(NamedTuple):
@@ -36,6 +35,5 @@ class FeatureSet:
 
 
 def load(options: FeatureOptions) -> FeatureSet:
-    """The set that the options name. Their `rng` must already be a seed."""
-    check_choice("feature_set", options.feature_set, FEATURE_SETS)
+    """The set that the options name. They must be `resolved`."""
     return import_module(f"{__name__}.{options.feature_set}").feature_set(options)

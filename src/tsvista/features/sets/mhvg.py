@@ -4,18 +4,20 @@ from functools import partial
 
 import numpy as np
 
-from tsvista._base.arrays import Floats, Ints
+from tsvista._base.arrays import Array, Floats, Ints
+from tsvista._base.compile import kernel
 from tsvista.features.options import FeatureOptions
 from tsvista.features.sets import FeatureSet, Rows
 from tsvista.graphs.multilayer import HORIZONTAL, Visibility
-from tsvista.graphs.neighbours import Neighbours, Part, link
+from tsvista.graphs.neighbours import Neighbours, link, link_pairs
 from tsvista.graphs.scaling import scaled
-from tsvista.measures.degrees import degree_divergences
-from tsvista.measures.louvain import louvain_labels, modularities
+from tsvista.measures.layer_degrees import divergence_of_degrees, mean_ratio
+from tsvista.measures.louvain import louvain_labels
+from tsvista.measures.partitions import modularity_of
 from tsvista.measures.path_length import mean_path_lengths
 from tsvista.measures.sampled_paths import estimated_path_lengths
 
-_OF_A_GRAPH = ("mean_degree", "path_length", "n_communities", "modularity")
+OF_A_GRAPH = ("mean_degree", "path_length", "n_communities", "modularity")
 _BETWEEN_LAYERS = (
     "{a}__{b}__ratio_degree",
     "{b}__{a}__ratio_degree",
@@ -24,7 +26,7 @@ _BETWEEN_LAYERS = (
 
 
 def feature_set(options: FeatureOptions, visibility: Visibility = HORIZONTAL) -> FeatureSet:
-    names = _OF_A_GRAPH + ("path_length_error",) * (options.path_sources is not None)
+    names = OF_A_GRAPH + ("path_length_error",) * (options.path_sources is not None)
     of_a_pair = (f"{{a}}__{{b}}__{graph}_{name}" for graph in ("inter", "all") for name in names)
     return FeatureSet(
         names,
@@ -36,45 +38,56 @@ def feature_set(options: FeatureOptions, visibility: Visibility = HORIZONTAL) ->
 
 
 def _of_channels(visibility: Visibility, options: FeatureOptions, rows: Rows) -> Floats:
-    n_rows, length = rows.values.shape
-    layers = link([Part(visibility.layer_edges(rows.values), np.arange(n_rows))], length)
-    return np.array(_of_graphs(layers, options)).T
+    return _of_graphs(link(visibility.layer_edges(rows.values), rows.values.shape[1]), options)
 
 
 def _of_pairs(visibility: Visibility, options: FeatureOptions, rows: Rows, pairs: Ints) -> Floats:
-    length = rows.values.shape[1]
-    own = visibility.layer_edges(rows.values)
-    edges = visibility.cross_edges(scaled(rows.values, options.scale, rows.origins), pairs)
-    cross = Part(edges, np.arange(len(pairs)))
-    inter = link([cross], length, 2)
-    columns, inter_degrees = _of_graphs(inter, options), _degrees_by_layer(inter)
-    both = link([Part(own, pairs[:, 0]), Part(own, pairs[:, 1], length), cross], length, 2)
-    del own, edges, cross, inter  # the measures need their memory on long series
-    columns += _of_graphs(both, options)
-    all_degrees = _degrees_by_layer(both)
-    intra_degrees = all_degrees - inter_degrees
-    columns += list((inter_degrees / intra_degrees).mean(axis=2).T)
-    degrees = np.concatenate([intra_degrees, inter_degrees, all_degrees])
-    columns += list(degree_divergences(degrees).reshape(3, -1))
-    return np.array(columns).T
+    graphs = link_pairs(
+        visibility.cross_edges(scaled(rows.values, options.scale, rows.origins), pairs),
+        visibility.layer_edges(rows.values),
+        pairs,
+        rows.values.shape[1],
+    )
+    measured, compared = _of_graphs(graphs, options), np.empty((len(pairs), len(_BETWEEN_LAYERS)))
+    _compare_layers(graphs.starts, compared)
+    return np.concatenate([measured[: len(pairs)], measured[len(pairs) :], compared], axis=1)
 
 
-def _of_graphs(graphs: Neighbours, options: FeatureOptions) -> list[Floats]:
+def _of_graphs(graphs: Neighbours, options: FeatureOptions) -> Floats:
+    table = np.empty((len(graphs.starts), len(OF_A_GRAPH) + (options.path_sources is not None)))
     if options.path_sources is None:
-        paths = [mean_path_lengths(graphs)]
+        table[:, 1] = mean_path_lengths(graphs)
     else:
-        paths = list(estimated_path_lengths(graphs, options.path_sources, options.rng))
-    labels = louvain_labels(graphs, options.rng)
-    mean_degrees = (graphs.starts[:, -1] - graphs.starts[:, 0]) / labels.shape[1]
-    return [
-        mean_degrees,
-        paths[0],
-        labels.max(axis=1) + 1.0,
-        modularities(graphs, labels),
-        *paths[1:],
-    ]
+        table[:, 1], table[:, -1] = estimated_path_lengths(
+            graphs, options.path_sources, options.rng
+        )
+    _describe_partitions(*graphs, louvain_labels(graphs, options.rng), table)
+    return table
 
 
-def _degrees_by_layer(graphs: Neighbours) -> Ints:
-    by_time = graphs.degrees.reshape(len(graphs.starts), -1, 2)
-    return np.ascontiguousarray(by_time.transpose(0, 2, 1))
+@kernel
+def _describe_partitions(starts: Array, targets: Array, labels: Ints, table: Floats) -> None:
+    for graph in range(len(table)):
+        highest = 0
+        for label in labels[graph]:
+            highest = max(highest, label)
+        table[graph, 0] = (starts[graph, -1] - starts[graph, 0]) / labels.shape[1]
+        table[graph, 2] = highest + 1
+        table[graph, 3] = modularity_of(starts, targets, graph, labels[graph])
+
+
+@kernel
+def _compare_layers(starts: Array, table: Floats) -> None:
+    """Rows of `degrees` are intra, inter and all-layer, each for the first layer and the second."""
+    degrees = np.empty((6, starts.shape[1] // 2), np.int64)
+    for pair in range(len(table)):
+        inter, both = starts[pair], starts[len(table) + pair]
+        for node in range(len(inter) - 1):
+            crossing, total = inter[node + 1] - inter[node], both[node + 1] - both[node]
+            layer, t = node & 1, node >> 1
+            degrees[layer, t] = total - crossing
+            degrees[2 + layer, t], degrees[4 + layer, t] = crossing, total
+        for layer in range(2):
+            table[pair, layer] = mean_ratio(degrees[2 + layer], degrees[layer])
+        for kind in range(3):
+            table[pair, 2 + kind] = divergence_of_degrees(degrees[2 * kind], degrees[2 * kind + 1])

@@ -30,7 +30,7 @@ def _of_channels(with_amplitude: bool, rows: Rows) -> Floats:
     standard = standardised(_at_least_two(rows.values))
     counts = shape.shape_counts(standard)
     if with_amplitude:
-        return np.hstack([counts, amplitude.level_and_amplitude(standard, rows.origins)])
+        return np.concatenate([counts, amplitude.level_and_amplitude(standard, rows.origins)], 1)
     return counts
 
 

@@ -5,8 +5,9 @@ import numpy as np
 from tsvista._base.arrays import Floats
 from tsvista.features.options import FeatureOptions
 from tsvista.features.sets import FeatureSet, Rows
+from tsvista.graphs.batches import with_degrees
 from tsvista.graphs.horizontal import horizontal_edges
-from tsvista.graphs.neighbours import Part, link
+from tsvista.graphs.neighbours import link
 from tsvista.measures.covers.greedy import Coverer
 from tsvista.measures.fractality import fractal_dimensions
 from tsvista.measures.mixing import assortativities
@@ -35,21 +36,20 @@ def feature_set(options: FeatureOptions) -> FeatureSet:
 
 def _of_channels(rows: Rows) -> Floats:
     y = rows.values
-    n_rows, length = y.shape
+    length = y.shape[1]
     lists = horizontal_edges(y)
-    neighbours = link([Part(lists, np.arange(n_rows))], length)
-    coverer = Coverer(lists, neighbours)
+    batch, neighbours = with_degrees(lists, length), link(lists, length)
+    coverer = Coverer(batch, neighbours)
     oriented = coverer.oriented
     triangles = count_triangles(oriented)
     counts = count_motifs(neighbours, oriented, triangles)[:, : len(_POSSIBLE_MOTIFS)]
-    correlations = assortativities(lists, oriented.degrees)
+    correlations = assortativities(batch)
     minima = np.count_nonzero((y[:, 1:-1] < y[:, :-2]) & (y[:, 1:-1] < y[:, 2:]), axis=1)
     return np.column_stack(
         [
             2 * np.diff(lists.starts) / length,
             tail_rates(oriented.degrees, least_excess=0.5),
-            triangles.clustering,
-            triangles.transitivity,
+            triangles.means,
             np.where(np.isnan(correlations), 0, correlations),
             mean_path_lengths(neighbours),
             fractal_dimensions(coverer),

@@ -19,7 +19,7 @@ from tsvista._base.arrays import Array, Ints
 from tsvista._base.compile import kernel, step
 from tsvista._base.integers import signed
 from tsvista._base.work import run_stoppable
-from tsvista.graphs.neighbours import Neighbours
+from tsvista.graphs.neighbours import Neighbours, most_targets
 from tsvista.measures.orientation import Oriented
 
 _BRIEF_ENDS = 20_000
@@ -56,7 +56,6 @@ def admit(
 ) -> tuple[Ints, Ints]:
     """The number of boxes in each graph, and each node's box; only for the `chosen` graphs."""
     counts, labels = np.zeros(len(nodes), np.int64), np.full(nodes.shape, -1, np.int32)
-    most_ends = int((neighbours.starts[:, -1] - neighbours.starts[:, 0]).max())
     run_stoppable(
         _each_graph,
         *neighbours,
@@ -66,8 +65,7 @@ def admit(
         size,
         chosen,
         2**62 if unhurried else _FIRST_ALLOWANCE,
-        _Room(*np.full((len(_Room._fields), nodes.shape[1] + 1), _FAR, np.uint32)),
-        np.empty(most_ends, np.uint32),
+        np.full((len(_Room._fields), nodes.shape[1] + 1), _FAR, np.uint32),
         labels,
         counts,
         brief=len(neighbours.targets) < _BRIEF_ENDS,
@@ -85,12 +83,15 @@ def _each_graph(
     size: int,
     chosen: Array,
     first_allowance: int,
-    room: _Room,
-    links: Array,
+    rows: Array,
     labels: Ints,
     counts: Ints,
     stop: Array,
 ) -> None:
+    room = _Room(
+        rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], rows[7], rows[8], rows[9]
+    )
+    links = np.empty(most_targets(starts), np.uint32)
     for graph in range(len(starts)):
         if not chosen[graph]:
             continue

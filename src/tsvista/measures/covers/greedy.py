@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._base.arrays import Array, Ints
-from tsvista.graphs.neighbours import EdgeLists, Neighbours
+from tsvista.graphs.batches import Batch
+from tsvista.graphs.neighbours import Neighbours
 from tsvista.measures.covers.admission import admit
 from tsvista.measures.covers.loneliest import loneliest_first
 from tsvista.measures.covers.ordering import far_ends_first
@@ -28,14 +29,14 @@ class Covers(NamedTuple):
 class Coverer:
     """Holds what the covers of every size have in common."""
 
-    def __init__(self, lists: EdgeLists, neighbours: Neighbours) -> None:
-        self.lists, self.neighbours = lists, neighbours
+    def __init__(self, batch: Batch, neighbours: Neighbours) -> None:
+        self.batch, self.neighbours = batch, neighbours
         self.ordering = far_ends_first(neighbours)
         self.n_graphs, self.n_nodes = self.ordering.nodes.shape
 
     @cached_property
     def oriented(self) -> Oriented:
-        return orient(self.lists, self.n_nodes)
+        return orient(self.batch)
 
     def cover(self, size: int, chosen: Array | None = None) -> Covers:
         """Cover the `chosen` graphs, or all. The others get a count of 0."""

@@ -14,6 +14,7 @@ import numpy as np
 from tsvista._base.arrays import Array, Ints
 from tsvista._base.compile import kernel, step
 from tsvista._base.integers import signed
+from tsvista._base.work import run_stoppable
 from tsvista.graphs.neighbours import Neighbours
 
 
@@ -36,7 +37,8 @@ def far_ends_first(neighbours: Neighbours) -> Ordering:
         np.zeros(n_graphs, np.int64),
         np.zeros(n_graphs, np.int64),
     )
-    _each_graph(*neighbours, np.empty((8, 2 * n_nodes + 1), np.uint32), *ordering)
+    room = np.empty((8, 2 * n_nodes + 1), np.uint32)
+    run_stoppable(_each_graph, *neighbours, room, *ordering, brief=len(neighbours.targets) < 2**21)
     return ordering
 
 
@@ -49,6 +51,7 @@ def _each_graph(
     chordal: Array,
     n_parts: Ints,
     depth: Ints,
+    stop: Array,
 ) -> None:
     n_nodes = nodes.shape[1]
     visits, place, latest, level = room[0, :n_nodes], room[1], room[2], room[3]
@@ -56,7 +59,9 @@ def _each_graph(
         for node in range(n_nodes):
             visits[node] = place[node] = latest[node] = node
             level[node] = 0
-        _search(starts[graph], targets, visits, place, latest, level, room[4:])
+        _search(starts[graph], targets, visits, place, latest, level, room[4:], stop)
+        if stop[0]:
+            return
         for at, node in enumerate(visits):
             nodes[graph, n_nodes - 1 - at] = node
             n_parts[graph] += level[node] == 0
@@ -73,6 +78,7 @@ def _search(
     latest: Array,
     level: Array,
     room: Array,
+    stop: Array,
 ) -> None:
     """Also leave in `latest` each node's last visited neighbour before it, or else itself."""
     cell_of, front, split_by, spare = room[0], room[1], room[2], room[3]
@@ -82,6 +88,8 @@ def _search(
     front[0] = split_by[0] = 0
     n_cells, n_spare = 1, 0
     for at in range(n_nodes):
+        if stop[0]:
+            return
         u = visits[at]
         front[cell_of[u]] += 1
         for edge in range(start[u], start[u + 1]):

@@ -11,9 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints
+from tsvista._base.arrays import Array, Floats
 from tsvista._base.compile import kernel, step
 from tsvista._base.integers import as_index, signed
+from tsvista.graphs.neighbours import most_targets
 from tsvista.measures.distances.vectors import LANES, either, load, set_bits, store
 
 _UNSEEN = 0xFFFFFFFF
@@ -34,30 +35,25 @@ class Search(NamedTuple):
     """For odd and for even steps, a vector at each place: the sources within that many steps."""
 
 
-def workspace(n_nodes: int, n_targets: int) -> Search:
-    """Arrays for graphs of this size."""
-    order, place, was_source, level, starts, steps_full = np.zeros((6, n_nodes + 1), np.uint32)
-    place[:] = _UNSEEN
-    targets, rows = np.empty(n_targets, np.uint32), np.empty((2, n_nodes * LANES), np.int64)
-    return Search(order, place, was_source, level, starts, steps_full, targets, rows)
-
-
 @kernel
-def sum_by_search(
-    starts: Array, targets: Array, graphs: Ints, search: Search, sums: Floats, stop: Array
-) -> None:
-    """Write each chosen graph's sum of distances and number of connected pairs."""
+def mean_by_search(starts: Array, targets: Array, means: Floats, stop: Array) -> None:
+    """Write the mean distance of connected pairs for each graph whose mean is negative so far."""
     n = starts.shape[1] - 1
-    for graph in graphs:
-        sums[graph, 0] = sums[graph, 1] = 0
-        for v in range(n):
-            search.was_source[v] = 0
-        for centre in range(n):
-            if not search.was_source[centre] and not stop[0]:
-                n_sources = _choose_sources(centre, starts[graph], targets, search)
-                size = _renumber(n_sources, starts[graph], targets, search)
-                sums[graph, 0] += _spread(n_sources, size, search, stop) / 2
-                sums[graph, 1] += n_sources * (size - 1) / 2
+    nodes, copy = np.zeros((6, n + 1), np.uint32), np.empty(most_targets(starts), np.uint32)
+    bits = np.empty((2, n * LANES), np.int64)
+    search = Search(nodes[0], nodes[1], nodes[2], nodes[3], nodes[4], nodes[5], copy, bits)
+    for graph in range(len(means)):
+        if means[graph] < 0:
+            total, pairs = 0.0, 0.0
+            for v in range(n):
+                search.was_source[v], search.place[v] = 0, _UNSEEN
+            for centre in range(n):
+                if not search.was_source[centre] and not stop[0]:
+                    n_sources = _choose_sources(centre, starts[graph], targets, search)
+                    size = _renumber(n_sources, starts[graph], targets, search)
+                    total += _spread(n_sources, size, search, stop)
+                    pairs += n_sources * (size - 1)
+            means[graph] = total / pairs
 
 
 @step

@@ -91,10 +91,10 @@ def workspace(spent: Remaining) -> tuple[Tree, Walk]:
 
 
 @step
-def sum_distances(
+def mean_distance(
     bags: Bags, widest: int, tree: Tree, walk: Walk, budget: int, stop: Array
-) -> tuple[float, float]:
-    """The distances of connected pairs summed, and their number or why there is none."""
+) -> float:
+    """The mean distance of connected pairs, or `NO_ROOM` or `TOO_COSTLY`."""
     _plant(bags, tree, walk.taken_by)
     side = (widest + LANES - 1) & -LANES
     for at in range(0, side * side, LANES):
@@ -110,7 +110,7 @@ def sum_distances(
             width, lane = signed(tree.width[v]), bags.entries[as_index(bags.starts[v + 1] - 1)]
             if descending:
                 if top + 2 * width >= len(walk.stack):
-                    return 0.0, np.float64(NO_ROOM)
+                    return NO_ROOM
                 tree.frame[v] = top
                 _enter(v, lane, top, width, side, bags, walk)
                 top += 2 * width + 1
@@ -124,16 +124,16 @@ def sum_distances(
             if not descending:
                 _write_lane(walk.between, side, lane, walk.stack, frame, width)
             if top - frame > len(walk.merged):
-                return 0.0, np.float64(NO_ROOM)
+                return NO_ROOM
             offsets, n_groups = _regroup(frame + width, top, width, lane, walk)
             wider = signed(tree.width[parent])
             first, top = tree.frame[parent] + wider, frame + n_groups * (wider + 1)
             if top > len(walk.stack):
-                return 0.0, np.float64(NO_ROOM)
+                return NO_ROOM
             n_absent = _extend(n_groups, width, first, frame, wider, side, walk)
             budget -= n_groups * (frame - first + (n_absent + _WORK_PER_GROUP) * wider) // LANES
             if budget < 0 or stop[0]:
-                return 0.0, np.float64(TOO_COSTLY)
+                return TOO_COSTLY
             if min(top - frame, frame - first) < _MANY_GROUPS * wider:
                 total += _meet_few(walk.stack, first, frame, top, wider)
             else:
@@ -141,7 +141,7 @@ def sum_distances(
             total += offsets * (reach - tree.size[v])
             descending = tree.sibling[v] != NOWHERE
             v = tree.sibling[v] if descending else parent
-    return total, pairs
+    return total / pairs
 
 
 @step

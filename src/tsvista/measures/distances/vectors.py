@@ -20,13 +20,14 @@ Vector: TypeAlias = Any
 class _VectorType(types.Type):
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
-        super().__init__(f"tsvista_vector({dtype})")  # type: ignore[no-untyped-call]
+        super().__init__(f"tsvista_vector({dtype})")
 
 
 @register_model(_VectorType)  # type: ignore[untyped-decorator]
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _VectorType) -> None:
-        super().__init__(manager, kind, ir.VectorType(ir.IntType(kind.dtype.bitwidth), LANES))
+        lanes = ir.VectorType(ir.IntType(kind.dtype.bitwidth), LANES)
+        super().__init__(manager, kind, lanes)  # type: ignore[no-untyped-call]
 
 
 def _untyped_intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:

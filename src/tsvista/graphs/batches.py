@@ -1,0 +1,51 @@
+"""Many equally large graphs in flat arrays: the form that kernels build and measure.
+
+One graph is a batch of one, so a measure gives the same value through either door.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tsvista._base.arrays import Ints
+from tsvista._base.compile import kernel
+from tsvista._base.integers import as_index
+
+
+class EdgeLists(NamedTuple):
+    """Graph g has the int32 rows `edges[starts[g]:starts[g + 1]]`. Both are read-only."""
+
+    edges: Ints
+    starts: Ints
+
+
+class Batch(NamedTuple):
+    """Edge lists with their (graphs, nodes) degrees, which most measures start from."""
+
+    edges: Ints
+    starts: Ints
+    degrees: Ints
+
+
+def with_degrees(lists: EdgeLists, n_nodes: int) -> Batch:
+    """Count the edges at each node, ignoring direction."""
+    degrees = np.zeros((len(lists.starts) - 1, n_nodes), np.int64)
+    _count_degrees(*lists, degrees)
+    degrees.setflags(write=False)
+    return Batch(*lists, degrees)
+
+
+@kernel
+def _count_degrees(edges: Ints, starts: Ints, degrees: Ints) -> None:
+    """Count four stretches at once, since a run of edges at one node would wait on each other."""
+    for graph in range(len(degrees)):
+        own, degree = edges[starts[graph] : starts[graph + 1]], degrees[graph]
+        quarter = len(own) // 4
+        for edge in range(quarter):
+            for stretch in range(4):
+                at = as_index(stretch * quarter + edge)
+                degree[as_index(own[at, 0])] += 1
+                degree[as_index(own[at, 1])] += 1
+        for edge in range(4 * quarter, len(own)):
+            degree[own[edge, 0]] += 1
+            degree[own[edge, 1]] += 1
