@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
 import tsvista as tv
-from tsvista._base.series import as_series
+from tsvista._base.forms import as_series
 from tsvista.io.options import ReadOptions
 from tsvista.io.reading import Case
 from tsvista.jobs import image_work

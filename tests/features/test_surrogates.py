@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import tsvista as tv
+from tsvista._base.choices import SURROGATES
 from tsvista.features import surrogates
 
 
@@ -12,7 +13,7 @@ def autoregressive(rng, shape, memory=0.7):
     return x[..., 30:]
 
 
-@pytest.mark.parametrize("method", surrogates.METHODS)
+@pytest.mark.parametrize("method", SURROGATES)
 @pytest.mark.parametrize("length", [400, 401])
 def test_copies_keep_what_their_null_hypothesis_keeps(method, length, rng):
     x = autoregressive(rng, (2, length))
@@ -37,7 +38,7 @@ def test_the_statistics_are_those_of_the_copies_features(rng):
     assert (test["null_low"], test["null_high"]) == pytest.approx((null.min(), null.max()))
 
 
-@pytest.mark.parametrize("method", surrogates.METHODS)
+@pytest.mark.parametrize("method", SURROGATES)
 def test_a_true_null_is_rejected_about_one_time_in_twenty(method, rng):
     cases = autoregressive(rng, (400, 2, 64), 0 if method == "shuffle" else 0.5)
     table = tv.feature_table(cases, surrogates=method, n_surrogates=39)

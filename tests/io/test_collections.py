@@ -8,7 +8,8 @@ import pytest
 
 import tsvista as tv
 from tsvista.io.options import ReadOptions
-from tsvista.io.reading import find_sources, read_cases
+from tsvista.io.reading import read_cases
+from tsvista.io.sources import find_sources
 
 
 def arrays_of(cases):

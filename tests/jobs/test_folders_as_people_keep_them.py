@@ -44,6 +44,7 @@ def test_our_own_outputs_in_the_input_folder_are_never_data(make, tsvista):
     expected = tsvista("features", "in").out
     for command in (
         ["images", "in", "-o", "in/images"],
+        ["images", "in", "-o", "in/all.v2.npy"],
         ["cluster", "in", "-o", "in/report"],
         ["features", "in", "-o", "in/f.csv"],
     ):

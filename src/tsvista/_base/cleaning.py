@@ -1,17 +1,16 @@
 """What happens to values before any graph is built: gaps, differences and log returns."""
 
-from typing import Literal, TypeAlias
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Floats
+from tsvista._base.arrays import Array, Floats, frozen
+from tsvista._base.checks import check_choice
+from tsvista._base.choices import MISSING, TRANSFORMS, Missing, Transform
 from tsvista._base.decimals import round_to_digits, without_rounding_noise
-
-Missing: TypeAlias = Literal["error", "drop", "interpolate"]
-Transform: TypeAlias = Literal["diff", "log_return"] | None
-
-MISSING = ("error", "drop", "interpolate")
-TRANSFORMS = (None, "diff", "log_return")
+from tsvista._base.series import Series
+from tsvista._base.wording import in_case
 
 
 def interpolated(channel: Floats) -> Floats:
@@ -38,3 +37,74 @@ def log_returns(values: Floats) -> Floats:
     """The logarithm of each value over the one before it. Equal ratios come out equal."""
     with np.errstate(over="ignore", divide="ignore"):
         return np.log(round_to_digits(values[..., 1:] / values[..., :-1], 13))
+
+
+def cleaned(
+    series: Series,
+    *,
+    missing: Missing = "error",
+    transform: Transform = None,
+    min_length: int = 1,
+    case: Any = None,
+) -> Series:
+    """Deal with the gaps, take differences or log returns, and check the length that is left."""
+    check_choice("missing", missing, MISSING)
+    check_choice("transform", transform, (None, *TRANSFORMS))
+    where, length = in_case(case), series.length
+    if not all_finite(series.values):
+        series = _without_gaps(series, missing, where)
+    if transform is not None:
+        series = _transformed(series, transform, where)
+    if series.length < min_length:
+        left = f", of its {length}, left" if series.length < length else ""
+        raise ValueError(
+            f"{where}the series has {series.length} time step(s){left}, "
+            f"but needs at least {min_length}"
+        )
+    return series
+
+
+def all_finite(values: Floats) -> bool:
+    """Whether there is no gap. Counting is quicker than `all` on a short series."""
+    return np.count_nonzero(np.isfinite(values)) == values.size
+
+
+def _place(series: Series, wrong: Array) -> tuple[str, float]:
+    """Name the earliest of the marked values."""
+    step = int(wrong.any(axis=0).argmax())
+    channel = int(wrong[:, step].argmax())
+    label = series.labels[step]
+    also = "" if str(label) == str(step) else f" ({label})"
+    place = f"channel {series.channels[channel]!r} at position {step}{also}"
+    return place, series.values[channel, step]
+
+
+def _without_gaps(series: Series, missing: Missing, where: str) -> Series:
+    gaps = ~np.isfinite(series.values)
+    if missing == "error":
+        place, value = _place(series, gaps)
+        kind = "a missing value (NaN)" if np.isnan(value) else f"an infinite value ({value})"
+        raise ValueError(f"{where}{kind} in {place}; pass missing='drop' or missing='interpolate'")
+    if gaps.all(axis=1).any():
+        name = series.channels[int(gaps.all(axis=1).argmax())]
+        raise ValueError(f"{where}every value of channel {name!r} is missing")
+    if missing == "drop":
+        return series.at(np.flatnonzero(~gaps.any(axis=0)))
+    return replace(series, values=frozen([interpolated(row) for row in series.values]))
+
+
+def _transformed(series: Series, transform: Transform, where: str) -> Series:
+    if transform == "diff":
+        changes = differences(series.values)
+    else:
+        levels = series.levels
+        if (levels <= 0).any():
+            place, value = _place(series, levels <= 0)
+            raise ValueError(f"{where}log returns need positive values, but {place} is {value:g}")
+        changes = log_returns(levels)
+    result = Series(frozen(changes), series.channels, (0,) * len(changes), series.labels[1:])
+    if not np.isfinite(changes).all():
+        raise ValueError(
+            f"{where}the change in {_place(result, ~np.isfinite(changes))[0]} overflows"
+        )
+    return result

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from tsvista._base.arrays import Floats, frozen
-from tsvista._base.cleaning import Missing, Transform
+from tsvista._base.choices import Missing, Transform
+from tsvista._base.forms import as_series
 from tsvista._base.frames import is_frame
 from tsvista._base.numbers import as_array, is_plain, to_floats
-from tsvista._base.series import Series, as_series, default_names, listed
+from tsvista._base.series import Series, default_names
+from tsvista._base.wording import listed
 
-UNNAMED = tuple(default_names(1))
+UNNAMED = default_names(1)
 
 
 @dataclass(frozen=True, eq=False)

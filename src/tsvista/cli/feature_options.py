@@ -5,12 +5,14 @@ from enum import StrEnum
 from functools import partial
 from typing import Annotated, Any
 
+from tsvista._base.choices import SCALES
 from tsvista.cli.option_groups import option
 from tsvista.features.options import FEATURE_SETS
 
 FeatureSetName = StrEnum("FeatureSetName", FEATURE_SETS)  # type: ignore[misc]
 _MHVG = FeatureSetName("mhvg")
-Scale = StrEnum("Scale", ["minmax", "rank", "none"])
+Scale = StrEnum("Scale", [*SCALES, "none"])  # type: ignore[misc]
+_MINMAX = Scale("minmax")
 
 
 _option = partial(option, "Features")
@@ -21,7 +23,7 @@ class FeatureChoices:
     """Give a command a parameter of this type, and it takes all of these options."""
 
     feature_set: Annotated[FeatureSetName, _option("The set of features.", "--set")] = _MHVG
-    scale: Annotated[Scale, _option("How channels are compared for cross edges.")] = Scale.minmax
+    scale: Annotated[Scale, _option("How channels are compared for cross edges.")] = _MINMAX
     pairs: Annotated[
         str | None, _option("all, ring, none, or a list such as a:b,a:c.", metavar="PAIRS")
     ] = None
@@ -45,7 +47,7 @@ class FeatureChoices:
                 )
         return {
             "feature_set": self.feature_set.value,
-            "scale": None if self.scale == Scale.none else self.scale.value,
+            "scale": None if self.scale == "none" else self.scale.value,
             "pairs": pairs,
             "pool": self.pool,
             "amplitude": not self.no_amplitude,

@@ -1,24 +1,26 @@
 """The options that every command reads its files with."""
 
 import dataclasses
-from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tsvista._base.choices import MISSING, TRANSFORMS
 from tsvista.cli.messages import say
 from tsvista.cli.option_groups import option
-from tsvista.io.options import ReadOptions
+from tsvista.io.options import DATE_ORDERS, ROWS, ReadOptions
+from tsvista.io.sources import Source
 
 if TYPE_CHECKING:
     from tsvista.io.reading import Case
 
-Missing = StrEnum("Missing", ["error", "drop", "interpolate"])
-Transform = StrEnum("Transform", ["diff", "log_return"])
-Rows = StrEnum("Rows", ["time", "channels", "cases"])
-DateOrder = StrEnum("DateOrder", ["day", "month", "year"])
+Missing = StrEnum("Missing", MISSING)  # type: ignore[misc]
+Transform = StrEnum("Transform", TRANSFORMS)  # type: ignore[misc]
+Rows = StrEnum("Rows", ROWS)  # type: ignore[misc]
+DateOrder = StrEnum("DateOrder", DATE_ORDERS)  # type: ignore[misc]
+_REFUSE = Missing("error")
 
 Files = Annotated[
     list[Path],
@@ -51,7 +53,7 @@ class FileOptions:
         str | None, _option(_COLUMNS, "The column naming each row's channel.", "NAME")
     ] = None
     label: Annotated[str | None, _option(_COLUMNS, "The column of classes.", "NAME")] = None
-    missing: Annotated[Missing, _option(_GAPS, "What to do with gaps.")] = Missing.error
+    missing: Annotated[Missing, _option(_GAPS, "What to do with gaps.")] = _REFUSE
     na: Annotated[
         list[str] | None, _option(_GAPS, "A number or word that marks a gap; repeatable.", "TEXT")
     ] = None
@@ -82,14 +84,14 @@ class FileOptions:
         return ReadOptions(**plain)
 
 
-def load(paths: Iterable[Path], options: FileOptions, *, clean: bool = True) -> "list[Case]":
+def load(sources: list[Source], options: FileOptions, *, clean: bool = True) -> "list[Case]":
     """Read every case, and say what was read.
 
     Gaps are dealt with and the transform is applied, unless `clean` is false: then gaps that
     `--missing` allows stay NaN, and both steps are left to the caller.
     """
-    from tsvista.io.reading import find_sources, read_all, summary_of
+    from tsvista.io.reading import read_all, summary_of
 
-    cases = read_all(find_sources(paths), options.for_reading(), clean=clean)
+    cases = read_all(sources, options.for_reading(), clean=clean)
     say(summary_of(cases))
     return cases

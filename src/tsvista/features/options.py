@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from tsvista._base.choices import Missing, Scale, SurrogateName, Transform
+
 FEATURE_SETS = ("mhvg", "mnvg", "topology", "profile")
 
 
@@ -12,14 +14,14 @@ class FeatureOptions:
     """`tsvista.feature_vector` describes each of these."""
 
     feature_set: str = "mhvg"
-    scale: Literal["minmax", "rank"] | None = "minmax"
-    missing: Literal["error", "drop", "interpolate"] = "error"
-    transform: Literal["diff", "log_return"] | None = None
+    scale: Scale = "minmax"
+    missing: Missing = "error"
+    transform: Transform = None
     pairs: Literal["all", "ring", "none"] | Sequence[tuple[str | int, str | int]] | None = None
     pool: bool = False
     amplitude: bool = True
     path_sources: int | None = None
-    surrogates: Literal["shuffle", "phase", "shift"] | None = None
+    surrogates: SurrogateName | None = None
     n_surrogates: int = 199
     rng: Any = 0
 

@@ -8,14 +8,13 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 import pandas as pd
 
-from tsvista._base import cleaning
 from tsvista._base.arrays import Floats, Ints
 from tsvista._base.checks import check_choice, check_count
+from tsvista._base.choices import MISSING, SCALES, SURROGATES, TRANSFORMS
 from tsvista._base.seeds import as_seed
 from tsvista._base.series import Series
 from tsvista.features import sets, surrogates
 from tsvista.features.options import FEATURE_SETS, FeatureOptions
-from tsvista.graphs.scaling import SCALES
 
 MAX_PAIRS = 1_000_000
 MAX_CELLS = 2**31
@@ -27,10 +26,10 @@ _MANY_PAIR_STEPS = 10_000_000
 def resolved(options: FeatureOptions) -> FeatureOptions:
     """Check the options, and draw the one seed that every case will start from."""
     check_choice("feature_set", options.feature_set, FEATURE_SETS)
-    check_choice("scale", options.scale, SCALES)
-    check_choice("missing", options.missing, cleaning.MISSING)
-    check_choice("transform", options.transform, cleaning.TRANSFORMS)
-    check_choice("surrogates", options.surrogates, (None, *surrogates.METHODS))
+    check_choice("scale", options.scale, (*SCALES, None))
+    check_choice("missing", options.missing, MISSING)
+    check_choice("transform", options.transform, (None, *TRANSFORMS))
+    check_choice("surrogates", options.surrogates, (None, *SURROGATES))
     if check_count("n_surrogates", options.n_surrogates, 2) > surrogates.MAX_COPIES:
         raise ValueError(f"n_surrogates exceeds the limit of {surrogates.MAX_COPIES:,}")
     seed = as_seed(options.rng)

@@ -10,8 +10,10 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
 from tsvista._base.arrays import Floats
+from tsvista._base.cleaning import cleaned
+from tsvista._base.forms import with_gaps
 from tsvista._base.progress import progress_bar
-from tsvista._base.series import Series, cleaned, with_gaps
+from tsvista._base.series import Series
 from tsvista._base.time_columns import may_be_time_name
 from tsvista._base.windows import window_starts
 from tsvista.features.blocks import Running, array_blocks, fill, series_blocks

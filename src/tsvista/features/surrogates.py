@@ -8,7 +8,6 @@ import numpy as np
 
 from tsvista._base.arrays import Floats
 
-METHODS = ("shuffle", "phase", "shift")
 STATISTICS = ("z", "p", "null_mean", "null_low", "null_high")
 MAX_COPIES = 100_000
 

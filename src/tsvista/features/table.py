@@ -7,8 +7,8 @@ import pandas as pd
 
 from tsvista._base.arrays import Floats
 from tsvista._base.collection import Collection, as_collection
+from tsvista._base.forms import as_series
 from tsvista._base.progress import progress_bar
-from tsvista._base.series import as_series
 from tsvista.features.blocks import Running, array_blocks, fill, series_blocks
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import Plan, min_length, plan_for, resolved

@@ -43,7 +43,7 @@ class Exports:
 
     def _node_columns(self) -> dict[str, Any]:
         series = self.series
-        steps = np.tile(np.arange(series.length), len(series.channels))
+        steps = np.arange(series.values.size) % series.length
         return {
             "layer": np.array(series.channels, object).repeat(series.length),
             "step": steps,

@@ -32,6 +32,15 @@ def horizontal_edges(rows: Floats) -> EdgeLists:
     return EdgeLists(edges[: starts.item(-1)], starts)
 
 
+def edges_of_one(rows: Floats) -> Ints:
+    """`horizontal_edges` of a single read-only row, in half the time if it is short."""
+    if rows.size >= _LONG:
+        return horizontal_edges(rows).edges
+    edges = _only_row(rows)
+    edges.setflags(write=False)
+    return edges
+
+
 def cross_horizontal_edges(rows: Scaled, pairs: Ints) -> EdgeLists:
     """The cross edges of each pair of rows, from step i of the first to node T + j."""
     length = rows.values.shape[1]
@@ -45,6 +54,12 @@ def cross_horizontal_edges(rows: Scaled, pairs: Ints) -> EdgeLists:
 def _each_row(rows: Floats, stack: Array, edges: Ints, starts: Ints) -> None:
     for row in range(len(rows)):
         starts[row + 1] = add_horizontal_edges(rows[row], stack, edges, starts[row])
+
+
+@kernel
+def _only_row(rows: Floats) -> Ints:
+    edges, stack = np.empty((2 * rows.size, 2), np.int32), np.empty(rows.size, np.uint32)
+    return edges[: add_horizontal_edges(rows[0], stack, edges, ZERO)]
 
 
 @step

@@ -12,6 +12,7 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints
 from tsvista._base.compile import kernel, step
+from tsvista._base.integers import as_index, signed
 
 _LANES = 4
 _LANE = 504  # points; all lanes fit in the nearest caches, and at different offsets in them
@@ -148,9 +149,19 @@ def _look_back(
 def add_stretch(
     y: Floats, start: int, stop: int, stack: Array, depth: int, edges: Ints, count: int
 ) -> tuple[int, int]:
-    """The plain pass over some steps. Return the stack's new depth, and the new count."""
-    for j in range(start, stop):
-        depth, count = _look_back(y, j, stack, depth, edges, count)
-        stack[np.uint64(depth)] = j
-        depth += 1
-    return depth, count
+    """The plain pass over some steps. Return the stack's new depth, and the new count.
+
+    The latest point always sees the next, and goes on the stack only if it is the higher.
+    """
+    depth, count = _look_back(y, start, stack, depth, edges, count)
+    for j in range(as_index(start + 1), as_index(stop)):
+        latest = as_index(j - 1)
+        edges[np.uint64(count), 0], edges[np.uint64(count), 1] = latest, j
+        count += 1
+        if y[latest] < y[j]:
+            depth, count = _look_back(y, signed(j), stack, depth, edges, count)
+        else:
+            stack[np.uint64(depth)] = latest
+            depth += y[latest] > y[j]
+    stack[np.uint64(depth)] = stop - 1
+    return depth + 1, count

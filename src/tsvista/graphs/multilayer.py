@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, islice
@@ -13,9 +13,10 @@ import numpy as np
 
 from tsvista._base.arrays import Floats, Ints, frozen
 from tsvista._base.checks import check_choice
-from tsvista._base.cleaning import Missing
+from tsvista._base.choices import Missing, Scale
 from tsvista._base.compile import kernel
-from tsvista._base.series import Series, as_series
+from tsvista._base.forms import as_series
+from tsvista._base.series import Series
 from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.exports import Exports
 from tsvista.graphs.graph import Graph
@@ -23,7 +24,6 @@ from tsvista.graphs.growing import allocate_edges, check_edge_count
 from tsvista.graphs.horizontal import cross_horizontal_edges, horizontal_edges
 from tsvista.graphs.natural import cross_natural_edges, natural_edges
 from tsvista.graphs.scaling import (
-    Scale,
     Scaled,
     constant_channels,
     relative_origins,
@@ -88,7 +88,7 @@ class MultilayerGraph(Exports):
         >>> tv.mhvg({"x": [3, 1, 2], "y": [2, 1, 3]}).intra("x")
         <Graph hvg: 3 nodes, 3 edges>
         """
-        return self._subgraph([a], self.visibility.name, cross=False)
+        return self._subgraph(self._positions(a), self.visibility.name, cross=False)
 
     def inter(self, a: Layer, b: Layer) -> Graph:
         """The cross edges of a pair. Step t is node t in layer a and node T + t in layer b.
@@ -97,7 +97,7 @@ class MultilayerGraph(Exports):
         >>> tv.mhvg([[0, 1], [1, 0]]).inter(0, 1).edges.tolist()
         [[0, 3], [1, 2]]
         """
-        return self._subgraph([a, b], "inter", own=False)
+        return self._subgraph(self._positions(a, b), "inter", own=False)
 
     def all_layer(self, a: Layer, b: Layer) -> Graph:
         """Both layers' own edges and their cross edges, numbered as in `inter`.
@@ -106,12 +106,12 @@ class MultilayerGraph(Exports):
         >>> tv.mhvg([[0, 1], [1, 0]]).all_layer(0, 1).edges.tolist()
         [[0, 1], [2, 3], [0, 3], [1, 2]]
         """
-        return self._subgraph([a, b], "all-layer")
+        return self._subgraph(self._positions(a, b), "all-layer")
 
     @cached_property
     def whole(self) -> Graph:
         """All layers and all cross edges as one graph. Step t of layer l is node l * T + t."""
-        return self._subgraph(range(len(self.layers)), self.kind)
+        return self._subgraph(list(range(len(self.layers))), self.kind)
 
     def supra_adjacency(self) -> csr_array:
         """The sparse adjacency matrix of `whole`: a block for each pair of layers.
@@ -143,12 +143,15 @@ class MultilayerGraph(Exports):
                 total += self.inter(a, other).degrees[: len(total)]
         return frozen(total)
 
-    def _subgraph(
-        self, layers: Sequence[Layer], kind: str, *, own: bool = True, cross: bool = True
-    ) -> Graph:
+    def _positions(self, *layers: Layer) -> list[int]:
         positions = [self.series.position(layer) for layer in layers]
         if len(set(positions)) < len(positions):
             raise ValueError(f"a pair needs two layers, but both are {self.layers[positions[0]]!r}")
+        return positions
+
+    def _subgraph(
+        self, positions: list[int], kind: str, *, own: bool = True, cross: bool = True
+    ) -> Graph:
         series = self.series.pick(positions)
         parts: list[tuple[EdgeLists, Ints]] = []
         if own:

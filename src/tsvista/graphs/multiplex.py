@@ -7,13 +7,11 @@ import numpy as np
 
 from tsvista._base.arrays import Ints, frozen
 from tsvista._base.checks import check_choice
-from tsvista._base.cleaning import Missing
-from tsvista._base.series import as_series
+from tsvista._base.choices import Missing
+from tsvista._base.forms import as_series
 from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.multilayer import HORIZONTAL, NATURAL, MultilayerGraph
 from tsvista.graphs.scaling import Scaled, scaled
-
-_RULES = {rule.name: rule for rule in (HORIZONTAL, NATURAL)}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -47,12 +45,14 @@ def multiplex(
     """
     check_choice("kind", kind, _RULES)
     checked = as_series(series, time_axis=time_axis, missing=missing).copy()
-    rule = _RULES[kind]._replace(cross_edges=_same_step_edges)
-    return Multiplex(checked, scaled(checked.values, None), rule)
+    return Multiplex(checked, scaled(checked.values, None), _RULES[kind])
 
 
 def _same_step_edges(rows: Scaled, pairs: Ints) -> EdgeLists:
     length = rows.values.shape[1]
-    edges = np.arange(2 * length, dtype=np.int32).reshape(2, length).T
-    starts = length * np.arange(len(pairs) + 1)
-    return EdgeLists(frozen(np.tile(edges, (len(pairs), 1))), frozen(starts))
+    edges = np.arange(2 * length, dtype=np.int32).reshape(2, length).T.copy()
+    starts = np.arange(0, length * len(pairs) + 1, length)
+    return EdgeLists(frozen(edges[np.newaxis].repeat(len(pairs), 0).reshape(-1, 2)), frozen(starts))
+
+
+_RULES = {it.name: it._replace(cross_edges=_same_step_edges) for it in (HORIZONTAL, NATURAL)}

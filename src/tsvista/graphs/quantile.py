@@ -7,8 +7,8 @@ import numpy as np
 
 from tsvista._base.arrays import Ints, frozen
 from tsvista._base.bins import bin_edges, binned, check_bins, transition_counts, transition_matrix
-from tsvista._base.cleaning import Missing
-from tsvista._base.series import as_channel
+from tsvista._base.choices import Missing
+from tsvista._base.forms import as_channel
 from tsvista.graphs.graph import Graph
 
 
@@ -25,7 +25,7 @@ class QuantileGraph(Graph):
     """The node that each time step falls in."""
 
     def _node_columns(self) -> dict[str, Any]:
-        values = self.series.values[0] + float(self.series.origins[0])
+        values = self.series.levels[0]
         low, high = np.full((2, self.n_nodes), np.nan)
         np.fmin.at(low, self.bins, values)
         np.fmax.at(high, self.bins, values)

@@ -2,17 +2,15 @@
 
 import warnings
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from tsvista._base.arrays import Floats, Ints, frozen
 from tsvista._base.checks import check_choice
+from tsvista._base.choices import SCALES, Scale
 from tsvista._base.compile import kernel
 from tsvista.graphs.whole_numbers import make_whole
-
-Scale: TypeAlias = Literal["minmax", "rank"] | None
-SCALES = ("minmax", "rank", None)
 
 _EPS = 2.0**-52
 
@@ -26,7 +24,7 @@ class Scaled(NamedTuple):
 
 def scaled(rows: Floats, scale: Scale, origins: Floats | None = None) -> Scaled:
     """Scale each row of a (rows, time) array. `origins` matter only to unscaled values."""
-    check_choice("scale", scale, SCALES)
+    check_choice("scale", scale, (*SCALES, None))
     errors = np.zeros((len(rows), 2))
     if scale is None:
         values = rows if origins is None or not origins.any() else rows + origins[:, np.newaxis]

@@ -52,16 +52,16 @@ def terrain_of(rows: Floats, times: Floats | None = None) -> Terrain:
 
 def pair_terrain(rows: Scaled, pairs: Ints) -> tuple[Floats, Terrain]:
     """Each pair of rows in one unit, as (pairs, 2, time), and the terrain of their maximum."""
-    values, length = rows.values[pairs], rows.values.shape[1]
+    values, length = rows.values.take(pairs, axis=0), rows.values.shape[1]
     doubts = np.zeros((len(pairs), len(Doubt._fields)))
-    if rows.errors.any():  # min-max scaling knows its own errors
+    if np.count_nonzero(rows.errors):  # min-max scaling knows its own errors
         both, times = values, np.arange(length, dtype=float)
         share, floor = rows.errors[pairs].max(axis=1).T
         doubts.T[:] = Doubt(share, share, floor, 0 * floor, 4 * (share + floor) * length)
     else:
         both, times, joined = np.empty(values.shape), np.empty(length), (len(pairs), 2 * length)
         _prepare_rows(frozen(values.reshape(joined)), NO_TIMES, both.reshape(joined), times, doubts)
-    return both, Terrain(both.max(axis=1), times, doubts)
+    return both, Terrain(np.maximum(both[:, 0], both[:, 1]), times, doubts)
 
 
 @step

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from tsvista._base.arrays import Array, Floats, frozen
-from tsvista._base.cleaning import Missing
+from tsvista._base.choices import Missing
+from tsvista._base.cleaning import cleaned
 from tsvista._base.decimals import without_rounding_noise
+from tsvista._base.forms import channel_with_gaps
 from tsvista._base.numbers import as_array, to_floats
-from tsvista._base.series import Series, channel_with_gaps, cleaned
+from tsvista._base.series import Series
 
 _TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
@@ -19,7 +21,7 @@ def timed_channel(data: Any, times: Any, missing: Missing) -> tuple[Series, Floa
     """Check a channel and its times. Return it labelled by them, and the times as numbers."""
     given = channel_with_gaps(data)
     labels, numbers = _as_times(times, given.length)
-    series = cleaned(replace(given, index=labels), missing=missing)
+    series = cleaned(Series(given.values, given.channels, given.origins, labels), missing=missing)
     if missing == "error" or (known := np.isfinite(given.values[0])).all():
         return series, numbers
     if missing == "drop":
@@ -75,14 +77,14 @@ def _seconds(index: Any) -> Floats:
 
 
 def _check_rising(numbers: Floats, labels: Any) -> None:
-    finite = np.isfinite(numbers)
-    if np.count_nonzero(finite) < len(numbers):
+    rises = numbers[1:] > numbers[:-1]
+    if np.count_nonzero(rises) == len(rises) and -math.inf < numbers[0] <= numbers[-1] < math.inf:
+        return
+    if not (finite := np.isfinite(numbers)).all():
         at = int(finite.argmin())
         raise ValueError(f"times has {labels[at]} at position {at}; every value needs a time")
-    stalled = numbers[1:] <= numbers[:-1]
-    if np.count_nonzero(stalled):
-        at = int(stalled.argmax()) + 1
-        raise ValueError(
-            f"times must rise, but {labels[at]} at position {at} follows {labels[at - 1]}; "
-            "sort the series by time, and merge values that share a time"
-        )
+    at = int(rises.argmin()) + 1
+    raise ValueError(
+        f"times must rise, but {labels[at]} at position {at} follows {labels[at - 1]}; "
+        "sort the series by time, and merge values that share a time"
+    )

@@ -4,16 +4,17 @@ from typing import Any
 
 from tsvista._base.arrays import Floats, Ints
 from tsvista._base.checks import check_count
-from tsvista._base.cleaning import Missing
-from tsvista._base.series import Series, as_channel
+from tsvista._base.choices import Missing
+from tsvista._base.forms import as_channel
+from tsvista._base.series import Series
 from tsvista.graphs.graph import Graph
-from tsvista.graphs.horizontal import horizontal_edges
+from tsvista.graphs.horizontal import edges_of_one
 from tsvista.graphs.natural import earlier_neighbours
 from tsvista.graphs.options import Direction, Weight
 from tsvista.graphs.penetrable import penetrable_horizontal_edges, penetrable_natural_edges
 from tsvista.graphs.sight import terrain_of
 from tsvista.graphs.times import timed_channel
-from tsvista.graphs.weights import check_weighing, weighed
+from tsvista.graphs.weights import PLAIN, check_weighing, weighed
 
 
 def hvg(
@@ -85,7 +86,7 @@ def _graph(
     missing: Missing,
 ) -> Graph:
     bounded = low is not None or high is not None
-    weighing = None
+    weighing = PLAIN
     if bounded or directed is not None or weight is not None:
         weighing = check_weighing(directed, weight, low, high)
     limit = check_count("penetrable", penetrable, 0) if penetrable != 0 else 0
@@ -95,7 +96,6 @@ def _graph(
         series, times = timed_channel(y, times, missing)
     edges, weights = _edges(kind, series, times, limit), None
     if limit or weight is not None or directed == "top_to_bottom":
-        weighing = weighing or check_weighing(None, None, None, None)
         edges, weights = weighed(edges, series.values[0], times, weighing)
     kind = "bounded " * bounded + "penetrable " * (limit > 0) + kind
     return Graph(series.length, edges, series, kind, weights, directed is not None, times)
@@ -107,4 +107,4 @@ def _edges(kind: str, series: Series, times: Floats | None, limit: int) -> Ints:
         return penetrable_natural_edges(terrain, limit) if limit else earlier_neighbours(terrain)[0]
     if limit:
         return penetrable_horizontal_edges(series.values[0], limit)
-    return horizontal_edges(series.values).edges
+    return edges_of_one(series.values)

@@ -43,10 +43,14 @@ class Weighing(NamedTuple):
     high: float
 
 
+PLAIN = Weighing(False, _UNWEIGHTED, math.nan, math.nan)
+_DIRECTIONS, _WEIGHTS = (None, *DIRECTIONS), (None, *WEIGHTS)
+
+
 def check_weighing(directed: Direction, weight: Weight, low: Any, high: Any) -> Weighing:
     """Refuse unknown names, and bounds that mean nothing."""
-    check_choice("directed", directed, (None, *DIRECTIONS))
-    check_choice("weight", weight, (None, *WEIGHTS))
+    check_choice("directed", directed, _DIRECTIONS)
+    check_choice("weight", weight, _WEIGHTS)
     bounds = _bound("min_weight", low, weight), _bound("max_weight", high, weight)
     if bounds[0] >= bounds[1]:
         raise ValueError(f"min_weight={low} must be below max_weight={high}; both are exclusive")
@@ -70,8 +74,7 @@ def weighed(
     """The edges and weights for rows of (earlier, later), with or without a count of blockers."""
     weighted = weighing.weight != _UNWEIGHTED
     edges, weights = np.empty((len(found), 2), np.int32), np.empty(len(found) * weighted)
-    axes = np.empty((2, len(y)))
-    count = _weigh(found, y, NO_TIMES if times is None else times, *weighing, axes, edges, weights)
+    count = _weigh(found, y, NO_TIMES if times is None else times, *weighing, edges, weights)
     if count < len(found):
         edges.resize((count, 2), refcheck=False)
         weights.resize(count, refcheck=False)
@@ -89,11 +92,10 @@ def _weigh(
     weight: int,
     low: float,
     high: float,
-    axes: Floats,
     edges: Ints,
     weights: Floats,
 ) -> int:
-    y, t, count = axes[0], axes[1], np.uint64(0)
+    y, t, count = np.empty(len(values)), np.empty(len(times)), np.uint64(0)
     per_y, per_t = _in_small_units(values, y), _in_small_units(times, t)
     for at in range(len(found)):
         i, j = np.uint32(found[at, 0]), np.uint32(found[at, 1])

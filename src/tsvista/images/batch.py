@@ -9,11 +9,14 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats
 from tsvista._base.checks import check_choice
-from tsvista._base.cleaning import MISSING, Missing
+from tsvista._base.choices import MISSING, Missing
+from tsvista._base.cleaning import cleaned
 from tsvista._base.collection import matched
+from tsvista._base.forms import with_gaps
 from tsvista._base.frames import is_frame
 from tsvista._base.numbers import as_array, is_plain, to_floats
-from tsvista._base.series import Series, cleaned, default_names, with_gaps
+from tsvista._base.series import Series, default_names
+from tsvista._base.wording import in_case
 from tsvista.images.devices import Tensor, beside, floating, namespace, to_host
 
 
@@ -122,8 +125,7 @@ def _from_one(
     array = as_array(data) if xp is np else data
     if array.ndim == 0 or 0 in array.shape:
         got = f"shape {tuple(array.shape)}" if array.ndim else repr(data)[:60]
-        where = "" if case is None else f"case {case!r}: "
-        raise ValueError(f"{where}expected series of shape (..., time), but got {got}")
+        raise ValueError(f"{in_case(case)}expected series of shape (..., time), but got {got}")
     *shape, length = array.shape
     is_one_series = case is not None or not shape
     n_channels = shape[-1] if shape and (is_one_series or len(shape) > 1) else 1
@@ -141,9 +143,8 @@ def _from_named(
     series: Series, missing: Missing, absolute: bool, channels: tuple[str, ...] | None, case: Any
 ) -> Batch:
     series = series if channels is None else matched(series, channels, case)
-    values = cleaned(series, missing=missing, case=case).values
-    if absolute and any(series.origins):
-        values = values + np.array(series.origins, dtype=float)[:, np.newaxis]
+    series = cleaned(series, missing=missing, case=case)
+    values = series.levels if absolute else series.values
     return Batch([values[np.newaxis]], (len(values),), _peak(values), series.channels)
 
 
@@ -152,8 +153,7 @@ def _to_floats(run: Array, absolute: bool, names: Any) -> Floats:
         return np.ascontiguousarray(run, np.float64)
     floats = np.empty(run.shape)
     for at, channel in np.ndindex(run.shape[:2]):
-        case = "" if names[at] is None else f"case {names[at]!r}: "
-        values, origin = to_floats(run[at, channel], f"{case}channel 'ch{channel}'")
+        values, origin = to_floats(run[at, channel], f"{in_case(names[at])}channel 'ch{channel}'")
         floats[at, channel] = values + float(origin) if absolute else values
     return floats
 
@@ -170,5 +170,5 @@ def _without_gaps(run: Tensor, missing: Missing, case: Any) -> Tensor:
     if isfinite(_peak(run)):
         return run
     values = to_host(run)[0].astype(np.float64)
-    series = Series(values, tuple(default_names(len(values))), (0,) * len(values))
+    series = Series(values, default_names(len(values)), (0,) * len(values))
     return beside(run, cleaned(series, missing=missing, case=case).values[np.newaxis], run.dtype)

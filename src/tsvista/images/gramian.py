@@ -11,7 +11,7 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats
 from tsvista._base.checks import check_choice
-from tsvista._base.cleaning import Missing
+from tsvista._base.choices import Missing
 from tsvista._base.numbers import as_array
 from tsvista.images.batch import as_batch, for_each_channel
 from tsvista.images.devices import Tensor, beside, floating, namespace, to_host

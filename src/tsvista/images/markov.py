@@ -13,7 +13,7 @@ from tsvista._base import bins as binning
 from tsvista._base.arrays import Floats, Ints, frozen
 from tsvista._base.bins import Strategy
 from tsvista._base.checks import check_choice
-from tsvista._base.cleaning import Missing
+from tsvista._base.choices import Missing
 from tsvista._base.compile import kernel
 from tsvista.images.batch import Batch, as_batch, for_each_channel
 from tsvista.images.devices import Tensor, beside, into, namespace, to_host

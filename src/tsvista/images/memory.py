@@ -4,6 +4,8 @@ import os
 from functools import cache
 from pathlib import Path
 
+from tsvista._base.wording import in_units
+
 _USABLE_SHARE = 0.9
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
@@ -26,11 +28,3 @@ def too_large(count: int, size: int, n_bytes: int) -> ValueError:
         "memory than there is; pass a smaller image_size"
         + (", or fewer series at a time" if count > 1 else "")
     )
-
-
-def in_units(n_bytes: float) -> str:
-    """A size for a message, such as `8.0 TB`."""
-    for unit, size in (("TB", 10**12), ("GB", 10**9)):
-        if n_bytes >= size:
-            return f"{n_bytes / size:,.1f} {unit}"
-    return f"{n_bytes / 10**6:,.1f} MB"

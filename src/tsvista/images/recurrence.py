@@ -8,7 +8,7 @@ import numpy as np
 
 from tsvista._base.arrays import Array
 from tsvista._base.bins import between, percentile_ranks
-from tsvista._base.cleaning import Missing
+from tsvista._base.choices import Missing
 from tsvista.images.batch import as_batch
 from tsvista.images.devices import Tensor, beside, into, namespace, to_host
 from tsvista.images.pixels import count_or_share, windows

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tsvista._base.arrays import Floats
-from tsvista.io.contents import Contents, Recording, Table, counted
+from tsvista._base.wording import counted
+from tsvista.io.contents import Contents, Recording, Table
 from tsvista.io.numpy_files import array_recording
 from tsvista.io.options import ReadOptions
 from tsvista.io.rows import Row, gathered

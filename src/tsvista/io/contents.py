@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tsvista._base.arrays import Ints
-from tsvista._base.series import Series, listed
+from tsvista._base.series import Series
+from tsvista._base.wording import listed
 
 
 @dataclass
@@ -82,8 +83,3 @@ class Contents(NamedTuple):
     recordings: Iterable[Recording]
     keys_are_names: bool = False
     """Whether the keys are the user's own names for the cases, not their positions."""
-
-
-def counted(count: int, noun: str) -> str:
-    """Such as "1 row" or "1,200 rows"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -2,19 +2,18 @@
 
 from pathlib import Path
 
-from tsvista._base.series import listed
+from tsvista._base.wording import listed
 from tsvista.io.archives import archive_kind, arff_contents, ts_contents
 from tsvista.io.contents import Contents, Table
 from tsvista.io.delimited import text_table
 from tsvista.io.numpy_files import NPY, Expected, npy_contents, npz_contents
 from tsvista.io.options import ReadOptions
+from tsvista.io.own_outputs import names_features
 from tsvista.io.parquet import parquet_table
 from tsvista.io.tables import table_contents
 from tsvista.io.unpacking import ZIP, as_utf8, content_of, zip_member, zip_members
 from tsvista.io.wide_tables import rows_are_cases, wide_contents
 from tsvista.io.workbooks import workbook_table
-
-OWN_TABLE = "it is a table of features, not a recording; move it out of the folder"
 
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 _PARQUET = b"PAR1"
@@ -30,14 +29,22 @@ def contents_of(path: str, options: ReadOptions, expected: Expected) -> Contents
             if getattr(options, name):
                 raise ValueError(f"it is no table, so it has no column for --{name}")
         return found
-    is_ours = found.names[0] == "case" and all("__" in name for name in found.names[3:] or [""])
-    if is_ours and expected == "one of many":
-        raise ValueError(OWN_TABLE)
+    if expected == "one of many" and names_features(found.names):
+        raise ValueError("it is a table of features, not a recording; move it out of the folder")
     if options.rows in ("cases", "channels") or (
         options.rows is None and rows_are_cases(found, Path(path).name, options)
     ):
         return wide_contents(found, options)
     return table_contents(found, options)
+
+
+def holds_features(path: str) -> bool:
+    """Whether a file is a table that `tsvista features` wrote."""
+    try:
+        found = _opened(path, ReadOptions(), "either")
+    except ValueError:
+        return False
+    return isinstance(found, Table) and names_features(found.names)
 
 
 def _opened(path: str, options: ReadOptions, expected: Expected) -> Contents | Table:

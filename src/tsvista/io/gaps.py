@@ -7,7 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from tsvista._base.arrays import Floats, frozen
-from tsvista._base.series import Series, cleaned
+from tsvista._base.cleaning import cleaned
+from tsvista._base.series import Series
 from tsvista.io.contents import Recording
 from tsvista.io.options import ReadOptions
 

@@ -9,8 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from tsvista._base.arrays import Array
-from tsvista._base.series import listed, with_gaps
-from tsvista.io.contents import Contents, Recording, Table, counted
+from tsvista._base.forms import with_gaps
+from tsvista._base.wording import counted, listed
+from tsvista.io.contents import Contents, Recording, Table
 from tsvista.io.options import ReadOptions
 from tsvista.io.parquet import typed_table
 from tsvista.io.unpacking import refusing_damage

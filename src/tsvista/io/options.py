@@ -5,6 +5,10 @@ from numbers import Number
 from typing import Any, Literal
 
 from tsvista._base.checks import check_choice, check_count
+from tsvista._base.choices import MISSING, TRANSFORMS, Missing, Transform
+
+ROWS = ("time", "channels", "cases")
+DATE_ORDERS = ("day", "month", "year")
 
 _LISTS = ("columns", "exclude", "time", "id", "na", "not_na")
 _SEPARATORS = "\t !$%&'()*+,/:;<=>?@[\\]^_`{|}~"
@@ -46,9 +50,9 @@ class ReadOptions:
     """More numbers or words that mark a gap."""
     not_na: tuple[str, ...] = ()
     """Numbers that look like gap markers but are data."""
-    missing: Literal["error", "drop", "interpolate", "keep"] = "error"
+    missing: Missing | Literal["keep"] = "error"
     """What to do with gaps. "keep" leaves them as NaN."""
-    transform: Literal["diff", "log_return"] | None = None
+    transform: Transform = None
     step_labels: bool = False
     """Let a label change within a case. The case's label is then an array, one for each step."""
 
@@ -64,11 +68,11 @@ class ReadOptions:
             raise ValueError(
                 f"separator must be 'tab', 'space' or a punctuation mark, not {self.separator!r}"
             )
-        check_choice("rows", self.rows, (None, "time", "channels", "cases"))
+        check_choice("rows", self.rows, (None, *ROWS))
         check_choice("decimal", self.decimal, (None, ".", ","))
-        check_choice("date_order", self.date_order, (None, "day", "month", "year"))
-        check_choice("missing", self.missing, ("error", "drop", "interpolate", "keep"))
-        check_choice("transform", self.transform, (None, "diff", "log_return"))
+        check_choice("date_order", self.date_order, (None, *DATE_ORDERS))
+        check_choice("missing", self.missing, (*MISSING, "keep"))
+        check_choice("transform", self.transform, (None, *TRANSFORMS))
         if self.missing == "keep" and self.transform is not None:
             raise ValueError("a transform needs the gaps gone: use missing 'drop' or 'interpolate'")
 

@@ -12,24 +12,12 @@ import pandas as pd
 from tsvista._base.arrays import Array
 from tsvista._base.files import PathLike
 from tsvista._base.series import Series
-from tsvista.io.contents import counted
+from tsvista._base.wording import counted
 from tsvista.io.formats import contents_of
 from tsvista.io.gaps import checked_series
 from tsvista.io.numpy_files import Expected
 from tsvista.io.options import ReadOptions
 from tsvista.io.sources import STANDARD_INPUT, Source, find_sources
-
-__all__ = [
-    "Case",
-    "Source",
-    "find_sources",
-    "labels_of",
-    "read",
-    "read_all",
-    "read_cases",
-    "read_collection",
-    "summary_of",
-]
 
 
 @dataclass(frozen=True, slots=True)

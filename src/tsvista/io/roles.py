@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow.compute as pc
 
 from tsvista._base.arrays import Array
-from tsvista._base.series import listed
 from tsvista._base.time_columns import (
     ROW_NUMBER,
     TIME,
@@ -17,6 +16,7 @@ from tsvista._base.time_columns import (
     time_roles,
     words_of,
 )
+from tsvista._base.wording import listed
 from tsvista.io.contents import Table
 from tsvista.io.date_cells import holds_dates
 from tsvista.io.date_forms import month_number

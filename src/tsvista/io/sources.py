@@ -1,4 +1,4 @@
-"""Finding the files to read, and naming them, without opening any."""
+"""Finding the files to read, and naming them, without reading any."""
 
 import os
 import re
@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tsvista._base.files import PathLike
+from tsvista.io.own_outputs import files_of_array_sets, is_own_folder
 
 STANDARD_INPUT = "-"
 
@@ -20,10 +21,6 @@ _NOT_DATA = re.compile(
     r"[.~]|__MACOSX$|(readme|licen[sc]e|changelog)(\.\w+|.*\.txt)$", re.IGNORECASE
 )
 _SPLITS = ("train", "training", "test", "testing", "val", "valid", "validation")
-_OUTPUT_MARKS = {
-    "settings.json": b'"made_by": "tsvista ',
-    "report.html": b'<meta name="tsvista-files"',
-}
 _DIGITS = re.compile(r"[0-9]+")
 
 
@@ -92,16 +89,6 @@ def _labelled(sources: list[Source]) -> list[Source]:
     ]
 
 
-def _is_our_output(folder: str) -> bool:
-    """Whether a report or an image set was written here."""
-    for name, mark in _OUTPUT_MARKS.items():
-        if Path(folder, name).is_file():
-            with Path(folder, name).open("rb") as file:
-                if mark in file.read(1000):
-                    return True
-    return False
-
-
 def _in_folder(folder: str, is_one_of_several: bool) -> list[Source]:
     # Several folders are each a class, or a split, as if their parent had been given.
     top = (Path(folder).resolve().name,) if is_one_of_several else ()
@@ -122,11 +109,12 @@ def _files(
         return
     with os.scandir(folder) as listing:
         entries = [entry for entry in listing if not _NOT_DATA.match(entry.name)]
+    ours = files_of_array_sets(folder, [entry.name for entry in entries])
     for entry in sorted(entries, key=lambda entry: _natural_order(entry.name)):
         if entry.is_dir():
-            if not _is_our_output(entry.path):
+            if not is_own_folder(entry.path):
                 yield from _files(entry.path, (*inside, entry.name), parents | {real})
-        elif _SUFFIX.search(entry.name):
+        elif _SUFFIX.search(entry.name) and entry.name not in ours:
             yield entry.path, inside, entry.name
 
 

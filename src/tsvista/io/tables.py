@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,48 +10,19 @@ import pyarrow.compute as pc
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.numbers import to_floats
-from tsvista._base.series import Series, default_names, listed
+from tsvista._base.series import Series, default_names
+from tsvista._base.wording import counted, listed
 from tsvista.io import limits
-from tsvista.io.contents import Contents, Recording, Table, counted
+from tsvista.io.contents import Contents, Recording, Table
 from tsvista.io.date_forms import is_date
+from tsvista.io.keys import Keys, case_keys, keys_of
 from tsvista.io.options import ReadOptions
 from tsvista.io.roles import Roles, assign_roles, refuse_mixed_series
 from tsvista.io.time_axis import TimeAxis, is_repeat, sorted_rows, time_axis
 
 
-class Keys(NamedTuple):
-    """A column of names, numbered in the order in which they first appear."""
-
-    codes: Ints
-    names: list[Any]
-
-
 def table_contents(table: Table, options: ReadOptions) -> Contents:
     return _Steps(table, assign_roles(table, options), options).contents()
-
-
-def keys_of(table: Table, position: int) -> Keys:
-    """Number the values of a column that must have no empty cell."""
-    cells = table.columns[position]
-    distinct = pc.unique(cells)
-    codes = pc.index_in(cells, distinct).to_numpy()
-    trimmed = [it.strip() if isinstance(it, str) else it for it in distinct.to_pylist()]
-    for code, name in enumerate(trimmed):
-        if name is None or name == "" or name != name:
-            place = table.place(int((codes == code).argmax()))
-            raise ValueError(f"column {table.title(position)} is empty on {place}")
-    numbers = {name: code for code, name in enumerate(dict.fromkeys(trimmed))}
-    return Keys(np.array([numbers[name] for name in trimmed])[codes], list(numbers))
-
-
-def case_keys(table: Table, positions: list[int]) -> Keys:
-    """The cases that several columns name together, such as `anna/2`."""
-    columns = [keys_of(table, at) for at in positions]
-    codes = columns[0].codes
-    for column in columns[1:]:
-        codes = pd.factorize(codes * len(column.names) + column.codes)[0]
-    firsts = np.unique(codes, return_index=True)[1]
-    return Keys(codes, ["/".join(str(it.names[it.codes[row]]) for it in columns) for row in firsts])
 
 
 def _are_times(names: list[str]) -> bool:

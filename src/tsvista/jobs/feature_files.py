@@ -14,9 +14,8 @@ from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import resolved
 from tsvista.features.rolling import warn_of_empty
 from tsvista.graphs.scaling import warn_of_constant
-from tsvista.io.formats import OWN_TABLE
+from tsvista.io.formats import holds_features
 from tsvista.io.options import ReadOptions
-from tsvista.io.reading import read_cases
 from tsvista.io.sources import Source, find_sources
 from tsvista.io.writing import table_format, write_tables
 from tsvista.jobs.engine import Report
@@ -91,15 +90,9 @@ def write_features(
 
 def _is_earlier_output(source: Source, output: PathLike) -> bool:
     """Whether this is the table that an earlier run wrote into an input folder."""
-    if (
-        Path(source.path).name == Path(output).name
-        and Path(source.path).resolve() == Path(output).resolve()
-    ):
-        try:
-            next(read_cases(source, ReadOptions()))
-        except ValueError as error:
-            return OWN_TABLE in str(error)
-    return False
+    path = Path(source.path)
+    is_output = path.name == Path(output).name and path.resolve() == Path(output).resolve()
+    return is_output and not source.is_alone and holds_features(source.path)
 
 
 def _frames(job: FileJob, work: FeatureWork) -> Iterator[pd.DataFrame]:

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from tsvista._base.arrays import Floats
+from tsvista._base.cleaning import cleaned
 from tsvista._base.collection import matched
-from tsvista._base.series import Series, cleaned
+from tsvista._base.series import Series
 from tsvista.features.blocks import Running, fill, series_blocks
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import Plan

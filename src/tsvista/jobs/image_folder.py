@@ -1,7 +1,6 @@
 """The folder of an image set: safe names within it, and putting it in place whole."""
 
 import csv
-import json
 import os
 import re
 import shutil
@@ -10,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-MANIFEST, SETTINGS, ARRAY = "manifest.csv", "settings.json", "images.npy"
+from tsvista.io.own_outputs import ARRAY, MANIFEST, SETTINGS, companions, is_image_settings
 
 _UNSAFE = re.compile(r"[^\w.+\- ]|^[.+ ]|[. ]$")
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
@@ -41,17 +40,12 @@ class ClassFolders:
         return self._names[label]
 
 
-def companions(array: Path) -> dict[str, Path]:
-    """Where each file of a set goes, if the output names the array and not a folder."""
-    return {ARRAY: array} | {name: array.with_suffix(f".{name}") for name in (SETTINGS, MANIFEST)}
-
-
 def check_output(output: Path) -> None:
     """Refuse an output that holds anything but an earlier image set."""
     if output.suffix.lower() == ".npy":
         files = companions(output)
         for name, path in files.items():
-            is_ours = name == ARRAY or _is_ours(files[SETTINGS])
+            is_ours = name == ARRAY or is_image_settings(files[SETTINGS])
             if path.exists() and not (path.is_file() and is_ours):
                 raise ValueError(f"{path} is in the way; name another output")
     elif output.exists() and not output.is_dir():
@@ -109,15 +103,8 @@ def _move(paths: list[Path], destination: Path) -> None:
         shutil.move(path, destination / path.name)
 
 
-def _is_ours(settings: Path) -> bool:
-    try:
-        return json.loads(settings.read_bytes())["made_by"].startswith("tsvista ")
-    except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return False
-
-
 def _listed_files(folder: Path) -> set[str]:
-    if not _is_ours(folder / SETTINGS):
+    if not is_image_settings(folder / SETTINGS):
         return set()
     if not (folder / MANIFEST).is_file():
         return {SETTINGS}

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tsvista._base.arrays import Array
-from tsvista._base.cleaning import Missing, Transform
+from tsvista._base.choices import Missing, Transform
+from tsvista._base.cleaning import all_finite, cleaned
 from tsvista._base.collection import matched
-from tsvista._base.series import Series, cleaned
+from tsvista._base.series import Series
 from tsvista.io.reading import Case
 from tsvista.jobs.engine import Work
 from tsvista.jobs.image_recipe import Recipe
@@ -106,24 +107,20 @@ class ImageWork(Work):
             yield Entry(label, side, case.name, start, steps.stop - 1, first, last, reason), values
 
     def _values(self, series: Series, steps: slice, case: str) -> tuple[Any, str | None]:
-        values = series.values[:, steps]
+        window = Series(series.values[:, steps], series.channels, series.origins)
+        shortest = self.recipe.min_length
         if self.cutting.window is None:
-            values = cleaned(series, min_length=self.recipe.min_length, case=case).values
-        elif self.transform or not np.isfinite(values).all():
-            if self.missing == "error" and not np.isfinite(values).all():
+            window = cleaned(series, min_length=shortest, case=case)
+        elif (has_gaps := not all_finite(window.values)) or self.transform:
+            if has_gaps and self.missing == "error":
                 return None, "a value is missing"
             try:
-                values = cleaned(
-                    Series(values, series.channels, series.origins),
-                    missing=self.missing,
-                    transform=self.transform,
-                    min_length=self.recipe.min_length,
-                ).values
+                window = cleaned(
+                    window, missing=self.missing, transform=self.transform, min_length=shortest
+                )
             except ValueError as error:
                 return None, str(error)
-        if self.recipe.data_range is not None and any(series.origins) and not self.transform:
-            values = values + np.array(series.origins, float)[:, np.newaxis]
-        return values, None
+        return window.values if self.recipe.data_range is None else window.levels, None
 
 
 def _label(label: Any, steps: slice) -> tuple[str | None, bool]:

@@ -10,7 +10,7 @@ import pandas as pd
 from tsvista._base.arrays import Array, Floats
 from tsvista._base.frames import is_frame
 from tsvista._base.numbers import as_array, to_floats
-from tsvista._base.series import listed
+from tsvista._base.wording import listed
 from tsvista.features.sets.mhvg import OF_A_GRAPH
 from tsvista.features.surrogates import without_tests
 

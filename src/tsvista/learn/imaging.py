@@ -6,10 +6,12 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from tsvista._base.cleaning import Missing
+from tsvista._base.choices import Missing
 from tsvista._base.frames import is_frame
+from tsvista._base.series import default_names
 from tsvista.images.batch import Batch, as_batch
 from tsvista.images.devices import Tensor, namespace
+from tsvista.learn.input_names import check_input_names
 
 
 class ImageTransformer(TransformerMixin, BaseEstimator):
@@ -46,13 +48,7 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
         check_is_fitted(self, "n_channels_")
         if not self.flatten:
             raise ValueError("images have no columns to name; pass flatten=True")
-        if input_features is not None and hasattr(self, "n_features_in_"):
-            if len(input_features) != self.n_features_in_:
-                raise ValueError(
-                    f"input_features should have length equal to {self.n_features_in_}"
-                )
-            if list(input_features) != list(getattr(self, "feature_names_in_", input_features)):
-                raise ValueError("input_features is not equal to feature_names_in_")
+        check_input_names(self, input_features)
         blank = Batch([np.zeros((1, self.n_channels_, self.n_steps_))], (1, self.n_channels_), 0.0)
         planes = self._plane_names()
         size = round((self._draw(blank).shape[1] / len(planes)) ** 0.5)
@@ -79,7 +75,7 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
         return self._learns()
 
     def _plane_names(self) -> list[str]:
-        return list(self.channels_ or (f"ch{at}" for at in range(self.n_channels_)))
+        return list(self.channels_ or default_names(self.n_channels_))
 
     def _fit(self, X: Any) -> Batch:
         for name in [name for name in vars(self) if name.endswith("_")]:

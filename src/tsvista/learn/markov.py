@@ -6,7 +6,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from tsvista._base.bins import Strategy
 from tsvista._base.checks import check_choice
-from tsvista._base.cleaning import Missing
+from tsvista._base.choices import Missing
 from tsvista.images.batch import Batch
 from tsvista.images.devices import Tensor
 from tsvista.images.markov import mtf, pooled_chain

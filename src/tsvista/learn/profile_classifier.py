@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from tsvista._base.arrays import Array, Floats, Ints
 from tsvista._base.checks import check_choice
-from tsvista._base.cleaning import Missing
+from tsvista._base.choices import Missing
 from tsvista._base.seeds import as_seed
 from tsvista.learn.visibility import VisibilityFeatures
 

@@ -8,15 +8,17 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from tsvista._base.arrays import Array, Floats
-from tsvista._base.cleaning import Missing, Transform
+from tsvista._base.choices import Missing, Scale, Transform
 from tsvista._base.collection import Collection, as_collection, matched
+from tsvista._base.forms import with_gaps
 from tsvista._base.frames import is_frame
 from tsvista._base.numbers import as_array
-from tsvista._base.series import default_names, listed, with_gaps
+from tsvista._base.series import default_names
+from tsvista._base.wording import listed
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import Plan, min_length, resolved
 from tsvista.features.table import feature_table
-from tsvista.graphs.scaling import Scale
+from tsvista.learn.input_names import check_input_names
 
 
 class VisibilityFeatures(TransformerMixin, BaseEstimator):
@@ -97,15 +99,7 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """The columns' names. They come from the channels, so `input_features` is only checked."""
         check_is_fitted(self, "channels_")
-        if input_features is not None:
-            names = getattr(self, "feature_names_in_", input_features)
-            if not np.array_equal(names, input_features):
-                raise ValueError("input_features is not equal to feature_names_in_")
-            if len(names) != getattr(self, "n_features_in_", len(names)):
-                raise ValueError(
-                    f"input_features should have length equal to the {self.n_features_in_} "
-                    f"time steps seen in fit, not {len(names)}"
-                )
+        check_input_names(self, input_features)
         return np.array(Plan(self._options, self.channels_).columns, dtype=object)
 
     def __sklearn_tags__(self) -> Any:
@@ -161,7 +155,7 @@ def _with_channels(collection: Collection, channels: tuple[str, ...]) -> Any:
     given, cases = collection.channels, collection.cases
     if given == channels:
         return cases
-    unnamed = tuple(default_names(len(given)))
+    unnamed = default_names(len(given))
     if set(given) == set(channels):
         return [matched(with_gaps(case, time_axis=-1), channels, None) for case in cases]
     if len(given) == len(channels) and (unnamed in (given, channels) or len(given) == 1):

@@ -10,8 +10,8 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats
 from tsvista._base.checks import check_choice
-from tsvista._base.cleaning import Missing
-from tsvista._base.series import as_channel
+from tsvista._base.choices import Missing
+from tsvista._base.forms import as_channel
 from tsvista.measures.turning import N_BLOCKS, Turning, turning
 
 MIN_LENGTH = 64

@@ -12,7 +12,8 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.compile import kernel
-from tsvista.graphs.batches import EdgeLists
+from tsvista._base.integers import count_bits
+from tsvista.graphs.batches import EdgeLists, with_degrees
 from tsvista.graphs.multilayer import MultilayerGraph
 
 if TYPE_CHECKING:
@@ -43,12 +44,7 @@ def edge_overlap_matrix(graph: MultilayerGraph) -> DataFrame:
     """
     lists = _layer_edges(graph, "edge_overlap_matrix")
     numbers, n_distinct = _edge_numbers(lists, graph.series.length)
-    members = np.array([_bitset(own, n_distinct) for own in np.split(numbers, lists.starts[1:-1])])
-    unions = np.zeros((len(members), len(members)))
-    for a, own in enumerate(members):
-        unions[a, a:] = unions[a:, a] = np.bitwise_count(own | members[a:]).sum(axis=1)
-    sizes = np.diff(lists.starts)
-    return _labelled((sizes + sizes[:, np.newaxis]) / (2 * unions), graph)
+    return _labelled(_overlaps(numbers, lists.starts, n_distinct), graph)
 
 
 def mutual_information(graph: MultilayerGraph) -> float:
@@ -90,13 +86,24 @@ def _layer_edges(graph: MultilayerGraph, measure: str) -> EdgeLists:
 def _labelled(matrix: Floats, graph: MultilayerGraph) -> DataFrame:
     import pandas as pd
 
-    return pd.DataFrame(matrix, list(graph.layers), list(graph.layers))
+    names = pd.Index(graph.layers)
+    return pd.DataFrame(matrix, names, names.view(), copy=False)
 
 
-def _bitset(members: Ints, size: int) -> Array:
-    present = np.zeros(-(-size // 64) * 64, np.bool_)
-    present[members] = True
-    return np.packbits(present).view(np.uint64)
+@kernel
+def _overlaps(numbers: Ints, starts: Ints, n_distinct: int) -> Floats:
+    n_layers = len(starts) - 1
+    members = np.zeros((n_layers, n_distinct // 64 + 1), np.int64)
+    overlaps = np.empty((n_layers, n_layers))
+    for a in range(n_layers):
+        for number in numbers[starts[a] : starts[a + 1]]:
+            members[a, number >> 6] |= 1 << (number & 63)
+        for b in range(a + 1):
+            union, sizes = 0, starts[a + 1] - starts[a] + starts[b + 1] - starts[b]
+            for word in range(members.shape[1]):
+                union += count_bits(members[a, word] | members[b, word])
+            overlaps[a, b] = overlaps[b, a] = sizes / (2 * union)
+    return overlaps
 
 
 def _edge_numbers(lists: EdgeLists, length: int) -> tuple[Ints, int]:
@@ -124,8 +131,8 @@ def _number_edges(edges: Ints, starts: Ints, cursors: Ints, latest: Ints, number
 
 
 def _informations(graph: MultilayerGraph, measure: str) -> Floats:
-    edges, starts = _layer_edges(graph, measure)
-    classes = [_degree_classes(own, graph.series.length) for own in np.split(edges, starts[1:-1])]
+    layers = with_degrees(_layer_edges(graph, measure), graph.series.length)
+    classes = [_degree_classes(degrees) for degrees in layers.degrees]
     table = np.zeros(max(size for _, size in classes) ** 2, np.uint32)
     joint = np.empty((len(classes), len(classes)))
     for a, b in combinations_with_replacement(range(len(classes)), 2):
@@ -134,9 +141,8 @@ def _informations(graph: MultilayerGraph, measure: str) -> Floats:
     return np.maximum(own + own[:, np.newaxis] - joint, 0)
 
 
-def _degree_classes(edges: Ints, length: int) -> tuple[Array, int]:
+def _degree_classes(degrees: Ints) -> tuple[Array, int]:
     """Each step's degree as its rank among the degrees that occur, and their number."""
-    degrees = np.bincount(edges.ravel(), minlength=length)
     ranks = np.cumsum(np.bincount(degrees) > 0) - 1
     return frozen(ranks[degrees], np.uint32), int(ranks[-1]) + 1
 

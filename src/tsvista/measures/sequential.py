@@ -5,9 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Ints, frozen
+from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.checks import check_choice, check_count
 from tsvista._base.compile import kernel
+from tsvista._base.integers import as_index
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import as_graph
 from tsvista.measures.accepted import plain_graph
@@ -31,13 +32,11 @@ def sequential_motifs(graph: Graph, size: int = 4) -> dict[str, float]:
     edges = plain_graph(graph, "sequential_motifs").edges
     if graph.kind.startswith("bounded"):
         raise ValueError("sequential_motifs needs neighbouring steps joined: set no weight bounds")
-    n_windows = graph.n_nodes - size + 1
-    if n_windows < 1:
+    if graph.n_nodes < size:
         raise ValueError(f"a motif of size {size} needs as many steps, not {graph.n_nodes}")
-    names, marks = _motifs(size)
-    reach, counts = np.zeros(graph.n_nodes, np.uint8), np.zeros(len(names), np.int64)
-    _count_windows(frozen(edges, np.int32), marks, reach, counts)
-    return dict(zip(names, (counts / n_windows).tolist(), strict=True))
+    names, motif_of = _motifs(size)
+    shares = _shares(frozen(edges, np.int32), graph.n_nodes, size, motif_of, len(names))
+    return dict(zip(names, shares.tolist(), strict=True))
 
 
 def check_one_layer(graph: Graph, measure: str) -> None:
@@ -50,30 +49,38 @@ def check_one_layer(graph: Graph, measure: str) -> None:
 
 
 @cache
-def _motifs(size: int) -> tuple[list[str], Ints]:
-    """The motifs' names, and the bits of a motif's number for a step's place and its reach.
+def _motifs(size: int) -> tuple[list[str], Array]:
+    """The motifs' names, and the motif of each window's key.
 
-    Bit d of a step's reach says that it sees the step d after it.
+    A key has `size - 2` bits for each of a window's first `size - 2` steps, which say whether it
+    sees the step 2, 3 and so on after it.
     """
     chords = [(i, j) for i, j in combinations(range(size), 2) if j - i > 1]
     names = [
         " ".join(f"{i}-{j}" for bit, (i, j) in enumerate(chords) if number >> bit & 1) or "path"
         for number in range(1 << len(chords))
     ]
-    marks = np.zeros((size, 256), np.int64)
-    for bit, (i, j) in enumerate(chords):
-        marks[i] |= (np.arange(256) >> (j - i) & 1) << bit
-    return names, frozen(marks)
+    keys, bits = np.arange(1 << (size - 2) ** 2), size - 2
+    numbers = sum((keys >> (i * bits + j - i - 2) & 1) << bit for bit, (i, j) in enumerate(chords))
+    return names, frozen(numbers, np.uint16)
 
 
 @kernel
-def _count_windows(edges: Ints, marks: Ints, reach: Array, counts: Ints) -> None:
+def _shares(edges: Ints, n_nodes: int, size: int, motif_of: Array, n_motifs: int) -> Floats:
+    sees, bit_of_span = np.zeros(n_nodes, np.uint8), np.zeros(size + 1, np.uint8)
+    for span in range(2, size):
+        bit_of_span[span] = 1 << (span - 2)
     for at in range(len(edges)):
-        reach[np.uint32(edges[at, 0])] |= 1 << min(edges[at, 1] - edges[at, 0], 7)
-    numbers = np.zeros(len(reach) - len(marks) + 1, np.uint16)
-    for place in range(len(marks) - 2):
-        mark, ahead = marks[place], reach[place:]
-        for start in range(len(numbers)):
-            numbers[start] |= mark[ahead[start]]
-    for number in numbers:
-        counts[number] += 1
+        i, j = as_index(edges[at, 0]), as_index(edges[at, 1])
+        sees[i] |= bit_of_span[min(as_index(j - i), as_index(size))]
+    bits, key = size - 2, 0
+    counts = np.zeros(
+        (2, n_motifs), np.int64
+    )  # in turns, so that a count need not wait for the last
+    for t in range(n_nodes - 2):
+        key = key >> bits | sees[t] << bits * (bits - 1)
+        counts[t & 1, motif_of[as_index(key)]] += t >= bits - 1
+    shares = np.empty(n_motifs)
+    for motif in range(n_motifs):
+        shares[motif] = (counts[0, motif] + counts[1, motif]) / (n_nodes - size + 1)
+    return shares

@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 
 from tsvista._base.arrays import Floats, Ints
 from tsvista._base.checks import check_count
-from tsvista._base.cleaning import Missing
-from tsvista._base.series import Series, as_series
+from tsvista._base.choices import Missing
+from tsvista._base.forms import as_series
+from tsvista._base.series import Series
 from tsvista.plot import style
 from tsvista.plot.lines import draw_line, unit_range
 

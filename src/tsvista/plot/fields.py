@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from tsvista._base.arrays import Floats
 from tsvista._base.checks import check_choice
-from tsvista._base.series import as_channel
+from tsvista._base.forms import as_channel
 from tsvista.images.devices import namespace, to_host
 from tsvista.images.gramian import SampleRange, cosines, gaf
 from tsvista.images.markov import mtf

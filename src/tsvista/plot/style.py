@@ -31,6 +31,7 @@ ARROWS: dict[str, Any] = {
     "headwidth": 6, "headlength": 8, "headaxislength": 7, "zorder": 4,
 }  # fmt: skip
 """For `quiver`: thin arrows whose length is in data units."""
+MOST_ARROWS = 400
 BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1)}
 """For `legend`: to the right of the axes."""
 

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
-from matplotlib.patches import FancyArrowPatch
 
 from tsvista._base.arrays import Floats, Ints
 from tsvista._base.series import Series
@@ -17,13 +16,13 @@ from tsvista.graphs.multilayer import MultilayerGraph, as_graph
 from tsvista.graphs.quantile import QuantileGraph
 from tsvista.plot import style
 from tsvista.plot.lines import draw_line, label_steps, unit_range
+from tsvista.plot.transitions import draw_transitions
 
 Steps: TypeAlias = tuple[int, int] | None
 
 MOST_BARS = 200
 MOST_EDGES = 1500
 MOST_LAYERS = 12
-_MOST_ARROWS = 400
 _FOOT = 0.12
 """The lowest bar's height, as a share of the series' range."""
 _GAP = 0.55
@@ -50,7 +49,7 @@ def graph(g: Any, *, steps: Steps = None, ax: Axes | None = None) -> Axes:
     if isinstance(g, MultilayerGraph) or as_graph(g).n_layers > 1:
         return layers(g, steps=steps, ax=ax)
     if isinstance(g, QuantileGraph):
-        return _draw_transitions(g, style.axes(ax, style.WIDE))
+        return draw_transitions(g, style.axes(ax, style.WIDE))
     start, stop = _stretch(steps, g.series.length)
     ax = style.axes(ax, style.WIDE)
     times, values = _times(g), g.series.values[0]
@@ -177,7 +176,7 @@ def _draw_sight_lines(
     x, y = times[ends], heights[ends]
     if _is_horizontal(g):
         y = y.min(axis=1, keepdims=True).repeat(2, axis=1)
-    if g.directed and 0 < len(ends) <= _MOST_ARROWS:
+    if g.directed and 0 < len(ends) <= style.MOST_ARROWS:
         ax.quiver(x[:, 0], y[:, 0], np.diff(x), np.diff(y), color=tint, **style.ARROWS)
     else:
         ax.add_collection(LineCollection(list(np.dstack([x, y])), colors=tint, **_stroke(len(x))))
@@ -217,28 +216,3 @@ def _finish(
     if layers_left_out:
         notes.append(f"{layers_left_out:,} more layers are not shown")
     style.note(ax, "; ".join(notes))
-
-
-def _draw_transitions(g: Graph, ax: Axes) -> Axes:
-    """Bins on a line: steps up arch above it, steps down below, and stays swell the node."""
-    weights = np.ones(g.n_edges) if g.weights is None else g.weights
-    stays = g.edges[:, 0] == g.edges[:, 1]
-    moves = np.flatnonzero(~stays)
-    heaviest = moves[np.argsort(weights[moves])[-_MOST_ARROWS:]]
-    for (source, target), weight in zip(g.edges[heaviest], weights[heaviest], strict=True):
-        share = weight / weights[heaviest].max()
-        arrow = FancyArrowPatch(
-            (source, 0), (target, 0), connectionstyle="arc3,rad=-0.3", arrowstyle="-|>"
-        )
-        arrow.set(color=style.color(3 if target > source else 0), mutation_scale=10)
-        arrow.set(linewidth=0.3 + 2.5 * share, alpha=0.25 + 0.65 * share)
-        ax.add_patch(arrow)
-    sizes = 25 + 250 * np.bincount(g.edges[stays, 0], weights[stays], g.n_nodes)
-    ax.scatter(np.arange(g.n_nodes), np.zeros(g.n_nodes), sizes, style.INK, zorder=0)
-    ax.set(xlim=(-0.5, g.n_nodes - 0.5), ylim=(-1, 1), yticks=[])
-    ax.set_xlabel(f"quantile bin of {style.plain(g.series.channels[0])}")
-    ax.locator_params(axis="x", integer=True)
-    ax.spines["left"].set_visible(False)
-    if len(heaviest) < len(moves):
-        style.note(ax, f"the {len(heaviest):,} heaviest of {len(moves):,} edges between bins")
-    return ax

@@ -8,7 +8,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from tsvista._base.arrays import Floats
-from tsvista._base.series import Series, listed, with_gaps
+from tsvista._base.forms import with_gaps
+from tsvista._base.series import Series
+from tsvista._base.wording import listed
 from tsvista.features.surrogates import without_tests
 from tsvista.plot import style
 from tsvista.plot.lines import draw_channels, draw_line, label_steps

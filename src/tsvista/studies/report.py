@@ -3,10 +3,8 @@
 import base64
 import io
 import json
-import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping
-from html import unescape
 from importlib.resources import files
 from numbers import Integral, Real
 from pathlib import Path
@@ -20,11 +18,9 @@ from matplotlib.figure import Figure
 
 import tsvista
 from tsvista._base.files import PathLike, written_whole
+from tsvista.io.own_outputs import PAGE, report_files
 from tsvista.io.writing import write_table
 from tsvista.plot import style
-
-PAGE = "report.html"
-_OWN_FILES = re.compile(r'<meta name="tsvista-files" content="([^"]*)">')
 
 
 class Report:
@@ -143,7 +139,7 @@ class Report:
     def write(self, folder: PathLike) -> Path:
         """Write `report.html` and the CSV files into a folder, and return the page's path."""
         check_folder(folder, self._attachments)
-        page, text = Path(folder, PAGE), self.html(_own_files(folder))
+        page, text = Path(folder, PAGE), self.html(report_files(folder))
         # The page comes first: it marks the tables as ours, even if the run ends half-way.
         with written_whole(page) as draft:
             draft.write_text(text, "utf-8", errors="replace")
@@ -156,22 +152,13 @@ def check_folder(folder: PathLike, names: Iterable[str] = ()) -> None:
     """Refuse a folder where the page, or a file of these names, is not from an earlier report."""
     if Path(folder).exists() and not Path(folder).is_dir():
         raise ValueError(f"{folder} is a file; name a folder for the report")
-    ours = _own_files(folder)
+    ours = report_files(folder)
     for name in (PAGE, *names):
         if name not in ours and Path(folder, name).exists():
             raise ValueError(
                 f"{Path(folder, name)} is not from an earlier report, and would be overwritten; "
                 "move it, or name another folder"
             )
-
-
-def _own_files(folder: PathLike) -> list[str]:
-    """The files that earlier reports wrote into the folder."""
-    if not Path(folder, PAGE).is_file():
-        return []
-    with Path(folder, PAGE).open(encoding="utf-8", errors="replace") as text:
-        listed = _OWN_FILES.search(text.read(8192))
-    return [PAGE, *json.loads(unescape(listed[1]))] if listed else []
 
 
 def _svg(figure: Figure) -> bytes:

@@ -10,6 +10,7 @@ from tsvista.cli.feature_options import FeatureChoices
 from tsvista.cli.messages import say
 from tsvista.cli.reading import FileOptions, Files, load
 from tsvista.cli.running import Jobs
+from tsvista.io.sources import find_sources
 
 Group = StrEnum("Group", ["intra", "inter", "all-layer", "relational"])
 
@@ -37,12 +38,12 @@ def command(
     jobs: Jobs = -1,
 ) -> None:
     """Cluster series by their features, and write assignments.csv and report.html."""
-    from tsvista.io.reading import find_sources
     from tsvista.studies import clusters as study
 
-    study.check_output(output, [source.path for source in find_sources(files)])
+    sources = find_sources(files)
+    study.check_output(output, [source.path for source in sources])
     result = study.run(
-        load(files, reading),
+        load(sources, reading),
         output,
         clusters,
         groups=[each.value for each in group] if group else None,

@@ -5,13 +5,14 @@ from typing import Annotated
 
 import typer
 
+from tsvista._base.choices import SURROGATES
 from tsvista.cli.feature_options import FeatureChoices
 from tsvista.cli.messages import say
 from tsvista.cli.reading import FileOptions, Files
 from tsvista.cli.running import RunOptions, end_with
 
 Format = StrEnum("Format", ["csv", "parquet", "json"])
-Surrogates = StrEnum("Surrogates", ["shuffle", "phase", "shift"])
+Surrogates = StrEnum("Surrogates", SURROGATES)  # type: ignore[misc]
 
 
 def command(

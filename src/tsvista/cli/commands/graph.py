@@ -13,6 +13,7 @@ from tsvista.cli.messages import say
 from tsvista.cli.option_groups import option
 from tsvista.cli.reading import FileOptions, load
 from tsvista.graphs.options import DIRECTIONS, SUFFIXES, WEIGHTS
+from tsvista.io.sources import find_sources
 
 if TYPE_CHECKING:
     from tsvista._base.series import Series
@@ -144,9 +145,9 @@ def _check_outputs(file: Path, output: Path, nodes: Path | None) -> None:
 
 
 def _series(file: Path, reading: FileOptions, name: str | None, clean: bool) -> "Series":
-    from tsvista._base.series import listed
+    from tsvista._base.wording import listed
 
-    cases = {case.name: case.data for case in load([file], reading, clean=clean)}
+    cases = {case.name: case.data for case in load(find_sources(file), reading, clean=clean)}
     if name is None and len(cases) == 1:
         return next(iter(cases.values()))
     if name not in cases:
@@ -157,7 +158,7 @@ def _series(file: Path, reading: FileOptions, name: str | None, clean: bool) -> 
 
 def _build(series: "Series", kind: str, given: dict[str, Any], missing: Any) -> Any:
     import tsvista as tv
-    from tsvista._base.series import listed
+    from tsvista._base.wording import listed
 
     if kind.startswith("multiplex"):
         return tv.multiplex(series, "nvg" if kind.endswith("nvg") else "hvg")

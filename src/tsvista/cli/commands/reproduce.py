@@ -32,7 +32,8 @@ def command(
     jobs: Jobs = -1,
 ) -> None:
     """Run a paper's study again, and write report.html and its tables as CSV."""
-    from tsvista.studies.report import PAGE, check_folder
+    from tsvista.io.own_outputs import PAGE
+    from tsvista.studies.report import check_folder
 
     check_folder(output)
     module = importlib.import_module(f"tsvista.studies.{study}")

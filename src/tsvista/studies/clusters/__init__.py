@@ -7,13 +7,14 @@ from typing import Any
 
 from tsvista._base.collection import as_collection
 from tsvista._base.files import PathLike, refuse_overwriting
-from tsvista._base.series import with_gaps
+from tsvista._base.forms import with_gaps
 from tsvista.features.options import FeatureOptions
 from tsvista.features.table import feature_table
+from tsvista.io.own_outputs import PAGE
 from tsvista.io.reading import Case
 from tsvista.learn.clustering import Clustering, cluster
 from tsvista.studies.clusters.page import FILES, page
-from tsvista.studies.report import PAGE, check_folder
+from tsvista.studies.report import check_folder
 
 
 def check_output(folder: PathLike, inputs: Sequence[PathLike]) -> None:

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 
 from tsvista import plot
 from tsvista._base.arrays import Floats, Ints
-from tsvista._base.series import as_series
+from tsvista._base.forms import as_series
 from tsvista.graphs.multilayer import mhvg
 from tsvista.learn.columns import GROUPS
 from tsvista.plot import style

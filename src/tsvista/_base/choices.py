@@ -1,0 +1,15 @@
+"""The choices that the library, the readers and the command share. This loads no NumPy."""
+
+from typing import Literal, TypeAlias, get_args
+
+Missing: TypeAlias = Literal["error", "drop", "interpolate"]
+TransformName: TypeAlias = Literal["diff", "log_return"]
+ScaleName: TypeAlias = Literal["minmax", "rank"]
+SurrogateName: TypeAlias = Literal["shuffle", "phase", "shift"]
+Transform: TypeAlias = TransformName | None
+Scale: TypeAlias = ScaleName | None
+
+MISSING: tuple[str, ...] = get_args(Missing)
+TRANSFORMS: tuple[str, ...] = get_args(TransformName)
+SCALES: tuple[str, ...] = get_args(ScaleName)
+SURROGATES: tuple[str, ...] = get_args(SurrogateName)

@@ -1,0 +1,27 @@
+"""Pieces of messages."""
+
+from collections.abc import Sequence
+from typing import Any
+
+
+def listed(names: Sequence[Any], most: int = 8) -> str:
+    """Names for a message, cut short if there are many."""
+    return ", ".join(map(repr, names[:most])) + (", ..." if len(names) > most else "")
+
+
+def in_case(case: Any) -> str:
+    """What a message starts with, if it is about one case of several."""
+    return "" if case is None else f"case {case!r}: "
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 row" or "1,200 rows"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def in_units(n_bytes: float) -> str:
+    """A size for a message, such as `8.0 TB`."""
+    for unit, size in (("TB", 10**12), ("GB", 10**9)):
+        if n_bytes >= size:
+            return f"{n_bytes / size:,.1f} {unit}"
+    return f"{n_bytes / 10**6:,.1f} MB"
