@@ -1,5 +1,6 @@
 """The entry point: finds the subcommands, and turns errors and warnings into single lines."""
 
+import gc
 import importlib
 import logging
 import os
@@ -14,6 +15,8 @@ import tsvista
 from tsvista.cli import commands
 from tsvista.cli.messages import say
 from tsvista.cli.option_groups import with_groups_spread
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 def _show_version(wanted: bool) -> None:
@@ -59,7 +62,10 @@ def main() -> None:
     notices = logging.getLogger("tsvista")
     notices.addHandler(logging.StreamHandler())
     notices.setLevel(logging.INFO)
+    # Importing and compiling make a million objects that last, so collecting finds nothing.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     status = run(sys.argv[1:])
+    gc.freeze()
     if status == 130:  # after Ctrl-C, do not wait for a thread that is still compiling
         sys.stderr.flush()
         os._exit(status)

@@ -131,10 +131,12 @@ def edge_columns(graph: Graph) -> dict[str, Array]:
 
 def _write_edge_table(file: Any, columns: dict[str, Array], suffix: str) -> None:
     import pyarrow as pa
-    from pyarrow import csv, parquet
+    from pyarrow import csv
 
     if suffix == ".parquet":
-        parquet.write_table(pa.table(columns), file)
+        from pyarrow.parquet import write_table
+
+        write_table(pa.table(columns), file)
         return
     separator = "," if suffix == ".csv" else "\t"
     file.write(f"{separator.join(columns)}\n".encode())  # Arrow would quote the names

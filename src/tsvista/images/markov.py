@@ -10,15 +10,17 @@ from typing import Any
 import numpy as np
 
 from tsvista._base import bins as binning
-from tsvista._base.arrays import Floats, Ints, frozen
+from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.bins import Strategy
 from tsvista._base.checks import check_choice
 from tsvista._base.choices import Missing
 from tsvista._base.compile import kernel
 from tsvista.images.batch import Batch, as_batch, for_each_channel
 from tsvista.images.devices import Tensor, beside, into, namespace, to_host
-from tsvista.images.pixels import windows
+from tsvista.images.pixels import Windows, windows
 from tsvista.images.rendering import Canvas, Painter, render
+
+_BINS_PER_STEP = 16  # in a pixel; with more, P is mostly zeros, which a product would not skip
 
 
 def mtf(
@@ -83,8 +85,17 @@ def mtf(
             matrix = np.tile(fixed_matrix, (n_cases, 1, 1))
         if canvas.size == length:
             return _full_field(block, bins, matrix, canvas)
+        pixels = windows(length, canvas.size, overlapping)
+        if canvas.out is not None and _BINS_PER_STEP * length < n_bins * canvas.size:
+            columns = _window_means(
+                matrix.mT, bins, pixels, np.empty((len(bins), canvas.size, n_bins))
+            )
+            _window_means(
+                columns.mT, bins, pixels, canvas.out.reshape(-1, canvas.size, canvas.size)
+            )
+            return canvas.out
         shares = np.zeros((len(bins), canvas.size, n_bins))
-        _window_shares(frozen(bins), *windows(length, canvas.size, overlapping), shares)
+        _window_shares(frozen(bins), *pixels, shares)
         left, right = (
             beside(block, side.reshape(n_cases, n_channels, *side.shape[1:]), canvas.dtype)
             for side in (shares, matrix @ shares.mT)
@@ -121,6 +132,25 @@ def _full_field(block: Tensor, bins: Ints, matrix: Floats, canvas: Canvas) -> Te
         return canvas.out
     xp = namespace(block)
     return xp.reshape(xp.take(rows, beside(block, states), axis=0), (*block.shape, canvas.size))
+
+
+def _window_means(tables: Floats, bins: Ints, pixels: Windows, out: Array) -> Array:
+    """Fill `out` with P times each table, by averaging the table's rows of each window's bins."""
+    _average_rows(frozen(tables), frozen(bins), *pixels, out)
+    return out
+
+
+@kernel
+def _average_rows(tables: Floats, bins: Ints, starts: Ints, widths: Ints, out: Array) -> None:
+    totals = np.zeros(tables.shape[2])
+    for row in range(len(bins)):
+        for pixel in range(len(starts)):
+            for state in bins[row, starts[pixel] : starts[pixel] + widths[pixel]]:
+                line = tables[row, state]
+                for at in range(len(totals)):
+                    totals[at] += line[at]
+            for at in range(len(totals)):
+                out[row, pixel, at], totals[at] = totals[at] / widths[pixel], 0.0
 
 
 @kernel

@@ -23,7 +23,7 @@ def count_or_share(name: str, value: Any, length: int) -> int:
     """A whole number as it is, and a float as that share of the length, rounded up."""
     if type(value) is float and value == 1:
         return length
-    if isinstance(value, Integral):
+    if isinstance(value, (int, Integral)):  # the first answers far sooner
         if not isinstance(value, bool) and int(value) >= 1:
             return int(value)
     elif isinstance(value, Real) and 0 < float(value) <= 1:

@@ -15,6 +15,7 @@ from tsvista.images.devices import Tensor, beside, namespace
 from tsvista.images.pixels import Windows
 
 _TERMS_BETWEEN_SIGNALS = 2**26  # compiled code does not see Ctrl-C
+_WIDE = 64
 
 
 def mean_offsets(values: Tensor, windows: Windows) -> Tensor:
@@ -81,10 +82,16 @@ def _mean_offsets(rows: Floats, starts: Ints, widths: Ints, means: Floats) -> No
     for row in range(len(rows)):
         x, first = rows[row], rows[row, 0]
         for pixel in range(len(starts)):
-            start, total = np.uint64(starts[pixel]), 0.0  # unsigned indices need no wrapping
-            for offset in range(np.uint64(widths[pixel])):
-                total += x[start + offset] - first
-            means[row, pixel] = total / widths[pixel]
+            start, width = np.uint64(starts[pixel]), np.uint64(widths[pixel])
+            quarter = width // np.uint64(4) * np.uint64(width >= _WIDE)
+            a = b = c = d = 0.0  # in a wide window, one sum would wait for itself at every step
+            for at in range(start, start + quarter):
+                a, b = a + (x[at] - first), b + (x[at + quarter] - first)
+                c += x[at + quarter + quarter] - first
+                d += x[at + quarter + quarter + quarter] - first
+            for at in range(start + np.uint64(4) * quarter, start + width):
+                d += x[at] - first
+            means[row, pixel] = (a + b + c + d) / width
 
 
 @kernel

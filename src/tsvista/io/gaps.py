@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from tsvista._base.arrays import Floats, frozen
-from tsvista._base.cleaning import cleaned
+from tsvista._base.cleaning import all_finite, cleaned
 from tsvista._base.series import Series
 from tsvista.io.contents import Recording
 from tsvista.io.options import ReadOptions
@@ -36,7 +36,7 @@ def _checked(recording: Recording, options: ReadOptions, clean: bool) -> Series:
         values = np.where(np.isin(series.values, list(marked)), np.nan, series.values)
         series = replace(series, values=frozen(values))
     lowest, highest = series.values.min(axis=1), series.values.max(axis=1)
-    has_gaps = not (np.isfinite(lowest).all() and np.isfinite(highest).all())
+    has_gaps = not (all_finite(lowest) and all_finite(highest))
     if has_gaps:
         if (is_infinite := np.isinf(series.values)).any():
             series = replace(series, values=frozen(np.where(is_infinite, np.nan, series.values)))

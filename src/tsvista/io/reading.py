@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -144,9 +145,15 @@ def _in_python() -> Iterator[None]:
         raise
 
 
+@lru_cache(maxsize=1)
+def _columns(channels: tuple[str, ...]) -> pd.Index:
+    """An index of names costs pandas more than the rest of a short frame."""
+    return pd.Index(channels)
+
+
 def _frame(case: Case) -> pd.DataFrame:
     series = case.data
-    frame = pd.DataFrame(series.values.T, series.index, list(series.channels), copy=True)
+    frame = pd.DataFrame(series.values.T, series.index, _columns(series.channels).view(), copy=True)
     for name, values, origin in zip(series.channels, series.values, series.origins, strict=True):
         if origin and (values == np.rint(values)).all():  # integers too large for float64
             frame[name] = [origin + int(value) for value in values]

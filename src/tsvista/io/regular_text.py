@@ -73,7 +73,7 @@ def _read_csv(
 ) -> list[Any] | None:
     names = list(map(str, range(len(types))))
     block_size = min(max(2**20, 256 * max(map(len, typical))), 2**30)
-    is_large = len(body) > 4 * block_size  # smaller files are read side by side instead
+    is_large = len(body) > 2 * block_size  # smaller files are read side by side instead
     try:
         return arrow_csv.read_csv(
             pa.BufferReader(body),

@@ -40,14 +40,18 @@ def as_text(blocks: Iterator[pd.DataFrame], kind: str) -> Iterator[str]:
         for dtype, run in groupby(enumerate(block.dtypes), key=lambda item: item[1]):
             positions = [at for at, _ in run]
             if isinstance(dtype, np.dtype) and dtype.kind in "fiu":
-                cells = _number_texts(block.iloc[:, positions].to_numpy().ravel(), is_json)
+                cells = _number_texts(
+                    block.iloc[:, positions[0] : positions[-1] + 1].to_numpy().ravel(), is_json
+                )
                 runs.append(_joined(cells, positions, keys, separator))
                 continue
             for at in positions:
-                values = block.iloc[:, at]
+                column = block.iloc[:, at].array
                 if dtype.kind == "M":
-                    values, date_units[at] = _date_texts(values, date_units.get(at, "D"))
-                cells = pa.array([_cell(it, is_json) for it in values.tolist()], pa.string())
+                    values, date_units[at] = _date_texts(column, date_units.get(at, "D"))
+                else:
+                    values = column.tolist()
+                cells = pa.array([_cell(it, is_json) for it in values], pa.string())
                 runs.append(_joined(cells, [at], keys, separator))
         lines = pc.binary_join_element_wise(*runs, separator).to_pylist()
         if is_json:
@@ -84,20 +88,20 @@ def _number_texts(values: Array, is_json: bool) -> Any:
     return pc.if_else(is_gap, "null" if is_json else "", texts) if is_gap.any() else texts
 
 
-def _date_texts(column: pd.Series, coarsest: str) -> tuple[pd.Series, str]:
+def _date_texts(column: Any, coarsest: str) -> tuple[list[str | None], str]:
     """ISO dates, no finer than these and the earlier blocks need."""
-    has_zone = column.dt.tz is not None
-    local = column.dt.tz_localize(None).to_numpy()
+    dates = pd.DatetimeIndex(column)
+    has_zone = dates.tz is not None
+    local = (dates.tz_localize(None) if has_zone else dates).to_numpy()
     known = local[~np.isnat(local)]
     units = _DATE_UNITS[max(_DATE_UNITS.index(coarsest), has_zone) :]
     unit: Any = next(it for it in units if (known == known.astype(f"M8[{it}]")).all())
-    texts = pd.Series(np.datetime_as_string(local, unit), dtype=object).str.replace("T", " ")
+    offsets = [""] * len(local)
     if has_zone:
-        ahead = (local - column.dt.tz_convert(None).to_numpy()).astype("m8[m]").astype(int)
-        texts += [
-            f"{'-' if it < 0 else '+'}{abs(it) // 60:02}:{abs(it) % 60:02}" for it in ahead.tolist()
-        ]
-    return texts.where(~np.isnat(local), None), unit
+        ahead = (local - dates.tz_convert(None).to_numpy()).astype("m8[m]").astype(int).tolist()
+        offsets = [f"{'-' if it < 0 else '+'}{abs(it) // 60:02}:{abs(it) % 60:02}" for it in ahead]
+    texts = zip(np.datetime_as_string(local, unit).tolist(), offsets, strict=True)
+    return [None if it == "NaT" else it.replace("T", " ") + offset for it, offset in texts], unit
 
 
 def _cell(value: Any, is_json: bool) -> str:

@@ -29,6 +29,12 @@ def _are_times(names: list[str]) -> bool:
     return len(names) > 2 and all(is_date(it) or re.fullmatch(r"(19|20)\d\d", it) for it in names)
 
 
+def _as_slice(rows: Ints) -> Ints | slice:
+    """Rows that follow each other as a slice, which pandas takes far sooner."""
+    follow = not np.count_nonzero(rows[1:] - rows[:-1] - 1)
+    return slice(rows[0], rows[-1] + 1) if follow and len(rows) else rows
+
+
 class _Steps:
     def __init__(self, table: Table, roles: Roles, options: ReadOptions) -> None:
         self.table, self.roles, self.options = table, roles, options
@@ -42,6 +48,7 @@ class _Steps:
             self.groups = within + self.channels.codes
         self.axis: TimeAxis | None = time_axis(table, roles, self.groups, options)
         self.rows = self._ordered_rows()
+        self.indexes = [] if self.axis is None else self.axis.indexes(table)
         refuse_mixed_series(table, roles)
         self.names = self._names()
         if self.axis is None and options.rows is None and _are_times(self.names):
@@ -171,8 +178,8 @@ class _Steps:
 
     def _recording(self, key: str | None, rows: Ints | None) -> Recording:
         table, width = self.table, 1 if self.channels is None else len(self.channels.names)
-        chosen = slice(None) if rows is None else rows
-        values: Floats = np.stack([column[chosen] for column in self.columns])
+        chosen = slice(None) if rows is None else _as_slice(rows)
+        values: Floats = np.array([column[chosen] for column in self.columns])
         grid = None  # for each key of the channel column and each step: the row, or -1
         if self.channels is not None:
             grid = self._grid(np.arange(table.length) if rows is None else rows)
@@ -183,7 +190,8 @@ class _Steps:
             steps = np.full((len(values), table.filled[-1] + 1), np.nan)
             steps[:, table.filled] = values
             values = steps
-        index = None if self.axis is None else self.axis.labels(table, chosen)
+        levels = [level[chosen] for level in self.indexes]
+        index = pd.MultiIndex.from_arrays(levels) if levels[1:] else next(iter(levels), None)
 
         def place(channel: int, step: int) -> str:
             column = f"column {table.title(self.roles.channels[channel // width])}"

@@ -29,13 +29,15 @@ class TimeAxis(NamedTuple):
     columns: list[list[int]]
     """The columns that each level is made of."""
 
-    def labels(self, table: Table, rows: Ints | slice) -> pd.Index:
+    def indexes(self, table: Table) -> list[pd.Index]:
+        """Each level's labels for all rows."""
         indexes = []
         for (values, zone, _), columns in zip(self.levels, self.columns, strict=True):
             name = (table.names[columns[0]] if len(columns) == 1 else "") or "time"
-            index = pd.Index(values[rows], name=name, copy=False)
+            kind = pd.DatetimeIndex if values.dtype.kind == "M" else pd.Index
+            index = kind(values, name=name, copy=False)
             indexes.append(index if zone is None else index.tz_localize("UTC").tz_convert(zone))
-        return indexes[0] if len(indexes) == 1 else pd.MultiIndex.from_arrays(indexes)
+        return indexes
 
     def text(self, table: Table, row: int) -> str:
         """A row's time as it is written."""

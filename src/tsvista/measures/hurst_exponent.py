@@ -90,13 +90,18 @@ def _motion_of(increments: Floats) -> Floats:
     """The running sum of the Gaussian values that have the increments' order."""
     from scipy.special import ndtri
 
-    _, places, counts = np.unique(increments, return_inverse=True, return_counts=True)
+    order = np.argsort(increments)
+    rising = increments[order]
+    bounds = np.flatnonzero(np.concatenate([[True], rising[1:] > rising[:-1], [True]]))
+    counts = bounds[1:] - bounds[:-1]
     if counts.max() > _MOST_EQUAL_INCREMENTS * len(increments):
         raise ValueError(
             f"{counts.max() / len(increments):.0%} of the increments are ties of one value, so "
             "their order says too little; pass their running sum with kind='motion'"
         )
-    return np.cumsum(ndtri((np.cumsum(counts) - counts / 2) / len(increments))[places])
+    scores = ndtri((bounds[1:] - counts / 2) / len(order))
+    rising[order] = scores if len(scores) == len(order) else scores.repeat(counts)
+    return rising.cumsum()
 
 
 def _first_clear_stride(motion: Floats) -> tuple[int, Turning]:

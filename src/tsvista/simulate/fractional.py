@@ -9,6 +9,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+from scipy.fft import dct, next_fast_len
 
 from tsvista._base.arrays import Floats, frozen
 from tsvista._base.checks import check_count
@@ -28,11 +29,9 @@ def fgn(length: int, hurst: float, rng: Any = None, *, n_channels: int | None = 
     >>> bool((steps[1:] * steps[:-1]).mean() > 0.4)
     True
     """
-    from scipy.fft import irfft, next_fast_len
-
     length = check_count("length", length)
     channels = 1 if n_channels is None else check_count("n_channels", n_channels)
-    if not isinstance(hurst, Real) or not 0 < float(hurst) < 1:
+    if not isinstance(hurst, (float, Real)) or not 0 < float(hurst) < 1:
         raise ValueError(f"hurst must lie strictly between 0 and 1, not {hurst!r}")
     check_length(length)
     check_size(length * channels)
@@ -43,7 +42,7 @@ def fgn(length: int, hurst: float, rng: Any = None, *, n_channels: int | None = 
     for row in noise:
         spectrum = generator.standard_normal(2 * half + 2).view(np.complex128)
         spectrum *= amplitudes
-        row[:] = irfft(spectrum, overwrite_x=True)[:length]
+        row[:] = np.fft.irfft(spectrum)[:length]
     return noise[0] if n_channels is None else noise
 
 
@@ -57,13 +56,11 @@ def fbm(length: int, hurst: float, rng: Any = None, *, n_channels: int | None = 
     (1000,)
     """
     steps = fgn(length, hurst, rng, n_channels=n_channels)
-    return np.cumsum(steps, axis=-1, out=steps)
+    return np.add.accumulate(steps, axis=-1, out=steps)
 
 
 def _amplitudes(half: int, hurst: float) -> Floats:
     """The deviation of each frequency's real and imaginary part, on a circle of 2 * half steps."""
-    from scipy.fft import dct
-
     # Rounding alone can take an eigenvalue below zero.
     variances = np.maximum(dct(_autocovariance(half, hurst), type=1), 0) * half
     variances[[0, -1]] *= 2  # these two frequencies have no imaginary part
