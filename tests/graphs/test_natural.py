@@ -47,6 +47,16 @@ def test_edges_equal_exact_arithmetic(shape, length, rng):
         assert edge_set(m.intra("b")) == edge_set(tv.nvg(b))
 
 
+@pytest.mark.parametrize("slant", [0, 7, 2**30 + 1, 2**31, 2**45 + 1])
+@pytest.mark.parametrize("shape", ["ties", "bowl"])
+def test_near_slopes_that_tie_or_almost_tie_are_told_apart(shape, slant, rng):
+    t = np.arange(110)
+    y = rng.integers(0, 2, len(t)) if shape == "ties" else (t - 50) ** 2 // 90
+    expected = nvg_edges(y)
+    assert edge_set(tv.nvg(y + slant * t)) == expected
+    assert edge_set(tv.nvg((y + slant % 10 * t) / 3)) == expected
+
+
 @given(
     st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=2, max_size=16),
     st.sampled_from([0, -3, 1000, 10**6]),

@@ -17,6 +17,12 @@ def test_the_field_is_the_cosine_or_sine_of_two_angles(method, overlapping, size
     assert_allclose(tv.gaf(x, size, **options), naive.gaf(x, size, **options), atol=1e-7)
 
 
+@pytest.mark.parametrize("length", [445, 448, 470])
+def test_wide_windows_are_averaged_whole(length, rng):
+    x = rng.normal(size=length)
+    assert_allclose(tv.gaf(x, 7), naive.gaf(x, 7), atol=1e-7)
+
+
 @pytest.mark.parametrize("shape", PAIRS)
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_fields_are_exactly_symmetric_and_within_one(shape, dtype, rng):

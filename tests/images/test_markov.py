@@ -16,6 +16,16 @@ def test_the_field_is_the_averaged_table_of_transitions(shape, size, overlapping
     assert_allclose(tv.mtf(x, size, n_bins=4, overlapping=overlapping), expected, atol=1e-12)
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize(("size", "overlapping"), [(49, False), (22, False), (22, True)])
+def test_many_bins_give_the_averaged_table_too(size, overlapping, dtype, rng):
+    x = rng.normal(size=(2, 2, 50))
+    edges = np.linspace(-2, 2, 63)
+    expected = [[naive.mtf(y, size, edges, overlapping=overlapping) for y in case] for case in x]
+    found = tv.mtf(x, size, bin_edges=edges, overlapping=overlapping, dtype=dtype)
+    assert_allclose(found, expected, atol=10 * np.finfo(dtype).eps)
+
+
 @pytest.mark.parametrize("unit", [1e-9, 1e-300, 1e300])
 def test_bins_survive_any_unit(unit):
     assert_array_equal(tv.mtf(np.arange(1, 9) * unit, n_bins=4), tv.mtf(np.arange(1, 9), n_bins=4))

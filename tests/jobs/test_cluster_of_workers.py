@@ -94,6 +94,29 @@ def test_work_survives_the_scheduler(cluster, recordings, tsvista, monkeypatch):
     assert ("going on" in result.err, result.out) == (True, expected)
 
 
+def test_images_survive_a_lost_worker_and_a_lost_scheduler(
+    cluster, recordings, tsvista, monkeypatch
+):
+    address, processes = cluster
+    options = ["--window", 100, "--size", 32, "--columns", 1]
+
+    def written(name, *more):
+        result = tsvista("images", recordings, "-o", recordings.parent / name, *options, *more)
+        files = sorted((recordings.parent / name).rglob("*.*"))
+        return result, [(path.name, path.read_bytes()) for path in files]
+
+    expected = written("threads")[1]
+    assert len(expected) == 1002
+    with monkeypatch.context() as patch:
+        killed = kill_once_work_is_kept(processes[1], patch)
+        assert (written("cluster", "--scheduler", address)[1], killed.is_set()) == (expected, True)
+    with monkeypatch.context() as patch:
+        kill_once_work_is_kept(processes[0], patch)
+        assert written("resumed", "--scheduler", address)[1] == []
+    result, found = written("resumed")
+    assert ("going on" in result.err, found) == (True, expected)
+
+
 def test_an_unreachable_scheduler_is_a_clear_error(tsvista):
     result = tsvista("features", "any.csv", "--scheduler", free_address())
     assert result.status == 1

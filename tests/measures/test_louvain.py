@@ -41,6 +41,8 @@ def test_the_seed_decides_the_partition(rng):
 def test_labels_may_be_words_but_must_cover_the_nodes():
     graph = tv.hvg([1, 2, 3, 4])
     assert tv.measures.modularity(graph, ["a", "a", "b", "b"]) == pytest.approx(1 / 6)
+    for labels in ([-1, -1, 0, 0], [1, 1, 4, 4], np.array([0, 0, 2**63, 2**63], np.uint64)):
+        assert tv.measures.modularity(graph, labels) == pytest.approx(1 / 6)
     with pytest.raises(ValueError, match="expected 4 labels"):
         tv.measures.modularity(graph, [0, 1])
 

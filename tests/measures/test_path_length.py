@@ -108,6 +108,17 @@ def test_a_bag_too_wide_for_the_lanes_gives_way_to_the_search(rng, monkeypatch):
     assert measured(graph, SEPARATORS) == (by_igraph(graph), ["too costly", "search"])
 
 
+def test_elimination_notices_when_its_lists_do_not_fit(rng, monkeypatch):
+    graph, workspace = tv.mhvg(rng.normal(size=(2, 100))).whole, path_length.elimination.workspace
+
+    def cramped(*sizes):
+        bags, left = workspace(*sizes)
+        return bags, left._replace(pool=left.pool[: 2 * graph.n_edges + 10])
+
+    monkeypatch.setattr(path_length.elimination, "workspace", cramped)
+    assert measured(graph, SEPARATORS) == (by_igraph(graph), ["no room", "no room", "search"])
+
+
 @pytest.mark.parametrize("cramp", ["stack", "merged"])
 @pytest.mark.parametrize("n", [9, 31, 300, 1200])
 def test_the_walk_notices_when_its_groups_do_not_fit(n, cramp, monkeypatch):

@@ -12,6 +12,7 @@ MAX_EDGES = 500_000_000
 
 _EDGES_PER_CALL = 1 << 22  # between two chances to see Ctrl-C
 _GROWTH = 4
+_KEPT_BY_ALLOCATOR = 1 << 22  # edges, or 32 MB
 _WORTH_FORESEEING = 1 << 23  # edges
 
 
@@ -50,7 +51,10 @@ def grown_edges(
         run_stoppable(add_edges, *arguments, edges, done, pause, brief=True)
         count = int(done[1])
         if count <= pause:
-            edges.resize((count, columns), refcheck=False)
+            if len(edges) < _KEPT_BY_ALLOCATOR:  # freed whole, its pages serve the next call
+                edges = edges[:count].copy()
+            else:
+                edges.resize((count, columns), refcheck=False)
             edges.setflags(write=False)
             return edges
         if count > room:

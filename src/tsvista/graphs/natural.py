@@ -3,6 +3,7 @@
 Each point's earlier neighbours are listed nearest first, so they rise in its view. A new point j
 sees j - 1. If it sees k, the next point that it sees is the first to rise above the ray from j
 through k. All between lie under that ray, so this point sees k, and is found in k's own list.
+On even steps the walk starts beyond the nearest points, which `near_sight` settles.
 
 Cross edges are blocked by the maximum of two channels. The same walk, from either channel's
 height at j, passes every step at which the other channel could be seen.
@@ -14,10 +15,12 @@ import numpy as np
 
 from tsvista._base.arrays import Array, Floats, Ints, frozen
 from tsvista._base.compile import kernel, step
+from tsvista._base.integers import signed
 from tsvista._base.work import run_stoppable
 from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.density import WHY_DENSE, fewest_edges
 from tsvista.graphs.growing import allocate_edges, grown_edges
+from tsvista.graphs.near_sight import SPARE_EDGES, add_near_edges, look_back
 from tsvista.graphs.scaling import Scaled
 from tsvista.graphs.sight import (
     Doubt,
@@ -30,6 +33,7 @@ from tsvista.graphs.sight import (
 )
 
 EXPECTED_PER_POINT = 24
+_BLOCK = 256
 _ONE = np.uint32(1)
 
 
@@ -58,7 +62,7 @@ def earlier_neighbours(terrain: Terrain) -> tuple[Ints, Array]:
         _each_row,
         (*terrain, firsts),
         expected=EXPECTED_PER_POINT * n_points,
-        headroom=len(terrain.times),
+        headroom=len(terrain.times) + SPARE_EDGES,
         reason=WHY_DENSE,
         fewest=lambda: fewest_edges(terrain),
     )
@@ -77,11 +81,21 @@ def _each_row(
     stop: Array,
 ) -> None:
     length, count = len(times), done[1]
+    sights = np.zeros(min(length, _BLOCK), np.int64)
+    scratch = np.empty((2, len(sights)))
     firsts[0] = 0
     for row in range(done[0] // length, len(heights)):
         y, doubt, first = heights[row], doubt_in(doubts, row), firsts[row * length :]
-        for j in range(np.uint32(done[0] - row * length), np.uint32(length)):
+        start = done[0] - row * length
+        is_even = doubt.time == 0 and times[-1] - times[0] == length - 1
+        for j in range(np.uint32(start), np.uint32(length)):
+            at = (j - start) & (_BLOCK - 1)
+            if at == 0 and is_even:
+                look_back(y, signed(j), doubt.bound, sights, scratch)
             k = np.uint32(j - _ONE)
+            if is_even and sights[at]:
+                count = add_near_edges(sights[at], signed(j), edges, count) - 1
+                k = np.uint32(edges[np.uint64(count), 0])
             while k < j:
                 edges[np.uint64(count), 0], edges[np.uint64(count), 1] = k, j
                 count += 1
@@ -98,9 +112,14 @@ def _next_seen(
     y: Floats, t: Floats, doubt: Doubt, lists: Ints, first: Array, k: Step, j: Step, eye: float
 ) -> Any:
     """The nearest point that rises behind k for an eye at step j, or j if there is none."""
-    low, high = np.uint64(first[k]), np.uint64(first[k + _ONE])
-    seen, middle, after = j, y[k], t[j] - t[k]
-    probe = low
+    low, end = np.uint64(first[k]), np.uint64(first[k + _ONE])
+    if low == end:
+        return j
+    # The farthest rises highest, so it says whether there is any. Most often it is the nearest.
+    probe, high, middle, after = low, end - _ONE, y[k], t[j] - t[k]
+    seen = np.uint32(lists[high, 0])
+    if not clears_at(y[seen], middle, eye, t[k] - t[seen], after, doubt):
+        return j
     while low < high:
         i = np.uint32(lists[probe, 0])
         if clears_at(y[i], middle, eye, t[k] - t[i], after, doubt):

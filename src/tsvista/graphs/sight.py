@@ -18,6 +18,7 @@ Step: TypeAlias = int | np.uint32
 """In kernels, being unsigned spares an index the test for a negative value."""
 
 _EPS = 2.0**-52
+_LEAST_DURATION = 2.0**16  # so that `near_sight` can tell slopes of whole numbers apart
 NO_TIMES = frozen(np.empty(0))
 
 
@@ -120,7 +121,7 @@ def _prepare_rows(
     for row in range(len(rows)):
         span, cap, floor = _prepare(rows[row], heights[row])
         bound = 4 * (cap + floor) * duration + 4 * span * time_error
-        if bound == 0 and span * duration >= LARGEST_WHOLE:
+        if bound == 0 and span * max(duration, _LEAST_DURATION) >= LARGEST_WHOLE:
             bound = 1.0
         # A value inherits the error of the largest, unless the series has decayed far below that.
         share = 2 * _EPS * len(times)

@@ -57,7 +57,8 @@ def _degree_sums(
     own, degree = edges[starts[graph] : starts[graph + 1]], degrees[graph]
     products = squares = cubes = high_cubes = 0
     for edge in range(len(own)):
-        products += degree[as_index(own[edge, 0])] * degree[as_index(own[edge, 1])]
+        a, b = degree[as_index(own[edge, 0])], degree[as_index(own[edge, 1])]
+        products += signed(as_index(a)) * signed(as_index(b))  # 32 bits multiply sooner
     for node in range(len(degree)):
         k = signed(as_index(degree[node]))
         squares += k * k
