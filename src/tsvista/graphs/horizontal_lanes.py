@@ -30,10 +30,12 @@ _TOP = 2**63 - 1
 def add_edges_in_lanes(y: Floats, stack: Array, edges: Ints, count: int) -> int:
     """Write the edges of `y` from row `count` on, and return the new count."""
     heights = np.empty(_LANES * _SLOT, np.int64)
-    behind = np.empty(_LANES * _SLOT, np.uint32)
+    behind = np.zeros(_LANES * _SLOT, np.uint32)
     sights = np.empty((_LANES, _STEPS, 2), np.int32)
     for at in range(len(heights)):
-        heights[at], behind[at] = _TOP if at % _SLOT == 0 else -_TOP, 0
+        heights[at] = -_TOP
+    for lane in range(_LANES):
+        heights[lane * _SLOT] = _TOP
     depth = ZERO
     for start in range(0, len(y), BLOCK):
         block = y[start : start + BLOCK]

@@ -24,7 +24,7 @@ class Oriented(NamedTuple):
 def orient(batch: Batch) -> Oriented:
     """List every edge at its lower end."""
     starts = np.zeros((len(batch.degrees), batch.degrees.shape[1] + 1), np.uint32)
-    return Oriented(batch.degrees, starts, _list_upwards(*batch, starts))
+    return Oriented(batch.degrees, starts, list_upwards(*batch, starts))
 
 
 @step
@@ -34,7 +34,8 @@ def standing(degrees: Array, node: int) -> int:
 
 
 @kernel
-def _list_upwards(edges: Ints, first_edges: Ints, degrees: Ints, starts: Array) -> Array:
+def list_upwards(edges: Ints, first_edges: Ints, degrees: Ints, starts: Array) -> Array:
+    """Fill `starts`, which come as zeros, and return the targets."""
     targets = np.empty(len(edges), np.uint32)
     for graph in range(len(degrees)):
         degree, cursor = degrees[graph], starts[graph]

@@ -4,16 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
+from tsvista._base.arrays import Array, Floats, Ints
 from tsvista._base.compile import kernel, step
 from tsvista._base.integers import as_index
 from tsvista._base.work import run_stoppable
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph
-from tsvista.measures.orientation import Oriented, orient
+from tsvista.measures.orientation import Oriented, list_upwards
 
 _BRIEF_EDGES = 500_000
+_NO_SHARES = np.empty(0)
 
 
 class Triangles(NamedTuple):
@@ -34,7 +35,7 @@ def clustering(graph: Graph | MultilayerGraph) -> float:
     >>> round(tv.measures.clustering(tv.hvg([3, 1, 2, 0])), 4)
     0.5833
     """
-    return count_triangles(_oriented(graph, "clustering")).means.item(0)
+    return _means_of(graph, "clustering")[0]
 
 
 def local_clustering(graph: Graph | MultilayerGraph) -> Floats:
@@ -46,8 +47,10 @@ def local_clustering(graph: Graph | MultilayerGraph) -> Floats:
     >>> tv.measures.local_clustering(tv.hvg([3, 1, 2, 0])).round(2).tolist()
     [1.0, 1.0, 0.33, 0.0]
     """
-    oriented = _oriented(graph, "local_clustering")
-    return frozen(_each_share(oriented.degrees, count_triangles(oriented).at_nodes))
+    shares = np.empty(plain_graph(graph, "local_clustering").n_nodes)
+    _means_of(graph, "local_clustering", shares)
+    shares.setflags(write=False)
+    return shares
 
 
 def transitivity(graph: Graph | MultilayerGraph) -> float:
@@ -59,7 +62,7 @@ def transitivity(graph: Graph | MultilayerGraph) -> float:
     >>> tv.measures.transitivity(tv.hvg([3, 1, 2, 0]))
     0.6
     """
-    return count_triangles(_oriented(graph, "transitivity")).means.item(1)
+    return _means_of(graph, "transitivity")[1]
 
 
 def count_triangles(oriented: Oriented) -> Triangles:
@@ -72,8 +75,25 @@ def count_triangles(oriented: Oriented) -> Triangles:
     return Triangles(at_edges, at_nodes, means)
 
 
-def _oriented(graph: Graph | MultilayerGraph, measure: str) -> Oriented:
-    return orient(plain_graph(graph, measure).batch)
+def _means_of(
+    graph: Graph | MultilayerGraph, measure: str, shares: Floats = _NO_SHARES
+) -> tuple[float, float]:
+    batch = plain_graph(graph, measure).batch
+    return run_stoppable(_only_graph, *batch, shares, brief=len(batch.edges) < _BRIEF_EDGES)
+
+
+@kernel
+def _only_graph(
+    edges: Ints, first_edges: Ints, degrees: Ints, shares: Floats, stop: Array
+) -> tuple[float, float]:
+    """`orient` and `count_triangles` in one call, which on a small graph halves the time."""
+    starts, means = np.zeros((1, degrees.shape[1] + 1), np.uint32), np.empty((1, 2))
+    targets = list_upwards(edges, first_edges, degrees, starts)
+    at_edges, at_nodes = np.zeros(len(edges), np.uint32), np.zeros(degrees.shape, np.int64)
+    _each_graph(degrees, starts, targets, at_edges, at_nodes, means, stop)
+    for node in range(len(shares)):
+        shares[node] = at_nodes[0, node] / max(_pairs(degrees[0, node]), 1)
+    return means[0, 0], means[0, 1]
 
 
 @kernel
@@ -120,14 +140,6 @@ def _each_graph(
             closed += count[u]
             pairs += own
         means[graph, 0], means[graph, 1] = shares / len(count), closed / max(pairs, 1)
-
-
-@kernel
-def _each_share(degrees: Ints, counts: Ints) -> Floats:
-    shares = np.empty(degrees.shape[1])
-    for node in range(len(shares)):
-        shares[node] = counts[0, node] / max(_pairs(degrees[0, node]), 1)
-    return shares
 
 
 @step
