@@ -1,7 +1,8 @@
-"""Print the benchmark as a Markdown table.
+"""Print the benchmark as a Markdown table, worst ratio first.
 
 Each module in `benchmarks/speed` yields rows from `rows()`. Arguments keep the rows whose
-module's name and job, as "module: job", contain one of them.
+module's name and job, as "module: job", contain one of them. Rows go to standard error as they
+are timed.
 """
 
 import importlib
@@ -24,19 +25,32 @@ def duration(seconds):
     return f"{seconds / 1e-6:.3g} µs"
 
 
+def times(ratio):
+    return f"{ratio:,.{2 if ratio < 2.1 else 1}f}"
+
+
+def line(row, ours, rival, floor=None):
+    """A row that is short of its goal says so, and what the ratio would be at its floor."""
+    note = "" if row.goal == 2 else f"goal {row.goal:.3g}"
+    if rival / ours < row.goal:
+        note = f"{row.floor.name}: {times(rival / floor)}" if floor else f"{note} short".strip()
+    cells = [row.job, row.rival_name, duration(ours), duration(rival), times(rival / ours), note]
+    return f"| {' | '.join(cells)} |"
+
+
 def main(words):
     warnings.simplefilter("ignore")
     names = [module.name for module in pkgutil.iter_modules(speed.__path__)]
     named = [name for name in names if any(word.split(":")[0] == name for word in words)]
-    print("| job | rival | tsvista | rival's time | ratio |\n|---|---|--:|--:|--:|")
+    lines = []
     for name in named or names:
         for row in importlib.import_module(f"{speed.__name__}.{name}").rows():
             if not words or any(word in f"{name}: {row.job}" for word in words):
-                ours, rival = measure(row)
-                times = (
-                    f"{duration(ours)} | {duration(rival)} | {rival / ours:,.{1 + (rival < ours)}f}"
-                )
-                print(f"| {row.job} | {row.rival_name} | {times} |", flush=True)
+                seconds = measure(row)
+                lines.append((seconds[1] / seconds[0], line(row, *seconds)))
+                print(lines[-1][1], file=sys.stderr)
+    print("| job | rival | tsvista | rival's time | ratio | limit |\n|---|---|--:|--:|--:|---|")
+    print(*(text for _, text in sorted(lines)), sep="\n")
 
 
 if __name__ == "__main__":

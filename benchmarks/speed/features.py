@@ -9,7 +9,7 @@ import pandas as pd
 import tsvista as tv
 from benchmarks.rivals import mhvg_table
 from benchmarks.shapes import UNTUNED, made
-from benchmarks.timing import Row
+from benchmarks.timing import Row, fixed_cost
 from tsvista.features.surrogates import copies
 
 RIVAL = "ts2vg + igraph"
@@ -24,8 +24,9 @@ def rows():
         )
     for length in (30, 100, 1000):
         x = rng.normal(size=(2, length))
+        ours, floor = (partial(tv.feature_vector, it) for it in (x, x[:, :3].copy()))
         yield Row(
-            f"feature_vector, 2 × {length:,}", RIVAL, partial(tv.feature_vector, x), mhvg_table([x])
+            f"feature_vector, 2 × {length:,}", RIVAL, ours, mhvg_table([x]), fixed_cost(floor)
         )
     for shape in UNTUNED:
         for length in (100, 3000):
@@ -63,11 +64,14 @@ def rows():
         "1 thread",
         partial(tv.feature_table, X, n_jobs=2),
         partial(tv.feature_table, X),
+        goal=1.7,
     )
     yield from measure_rows()
 
 
 def measure_rows():
+    tiny = tv.hvg([3, 1, 2])
+    floors = {"modularity": fixed_cost(partial(tv.measures.modularity, tiny, np.arange(3)))}
     for length in (100, 1000, 10_000):
         graph = tv.hvg(made(UNTUNED[0], length)[0])
         theirs, labels = igraph.Graph(length, graph.edges.tolist()), tv.measures.communities(graph)
@@ -78,4 +82,4 @@ def measure_rows():
             ("degree_distribution", (), theirs.degree_distribution),
         ):
             ours = partial(getattr(tv.measures, name), graph, *arguments)
-            yield Row(f"{name}, heartbeats, {length:,}", "igraph", ours, rival)
+            yield Row(f"{name}, heartbeats, {length:,}", "igraph", ours, rival, floors.get(name))

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import tsvista as tv
-from benchmarks.timing import Row
+from benchmarks.timing import Floor, Row, fixed_cost
 from tsvista.measures.layer_similarity import edge_overlap_matrix, mutual_information_matrix
 
 SHAPES = {
@@ -55,14 +55,16 @@ def plain_rows():
         "hvg": rustygraph.horizontal_visibility_edges,
         "nvg": rustygraph.natural_visibility_edges,
     }
-    jobs = [("noise", 100), ("noise", 10_000), ("random walk", 100_000)]
+    jobs = [("noise", 100), ("noise", 10_000)]
+    jobs += [(shape, 100_000) for shape in SHAPES if shape != "ramp"]
     # The rival's natural graph of a ramp takes quadratic time: many minutes at a million points.
     jobs += [(shape, 20_000 if shape == "ramp" else 1_000_000) for shape in SHAPES]
     for shape, length in jobs:
         y = series(shape, length)
         for kind, rival in rivals.items():
-            ours = partial(getattr(tv, kind), y)
-            yield Row(f"{kind}, {shape}, {length:,}", "rustygraph", ours, partial(rival, y))
+            ours, tiny = (partial(getattr(tv, kind), it) for it in (y, y[:3]))
+            job, floor = f"{kind}, {shape}, {length:,}", fixed_cost(tiny) if length == 100 else None
+            yield Row(job, "rustygraph", ours, partial(rival, y), floor)
 
 
 def option_rows():
@@ -73,9 +75,11 @@ def option_rows():
             for name in names:
                 ours, theirs = OPTIONS[name]
                 rival = partial(by_ts2vg, kind, y, **theirs)
-                yield Row(f"{kind} {name}, {job}", "ts2vg", partial(build, y, **ours), rival)
+                floor = fixed_cost(partial(build, y[:3], **ours))
+                yield Row(f"{kind} {name}, {job}", "ts2vg", partial(build, y, **ours), rival, floor)
             rival = partial(by_ts2vg, kind, y, times)
-            yield Row(f"{kind} at times, {job}", "ts2vg", partial(build, y, times), rival)
+            floor = fixed_cost(partial(build, y[:3], times[:3]))
+            yield Row(f"{kind} at times, {job}", "ts2vg", partial(build, y, times), rival, floor)
 
 
 def overlaps_by_sets(x):
@@ -115,23 +119,27 @@ def transitions_by_pandas(y):
 def relative_rows(length):
     x = np.array([series("oscillation", length, seed) for seed in range(6)])
     y, pair, measures = x[0], x[:2], tv.measures
+    tiny = x[:, :3].copy()
     yield Row(
         f"mnvg with cross edges, 2 × {length:,}",
         "ts2vg, layers only",
         lambda: tv.mnvg(pair).whole,
         lambda: [by_ts2vg("nvg", row) for row in pair],
+        fixed_cost(lambda: tv.mnvg(tiny[:2]).whole),
     )
     yield Row(
         f"multiplex, 6 × {length:,}",
         "ts2vg, layers only",
         lambda: tv.multiplex(x).whole,
         lambda: [by_ts2vg("hvg", row) for row in x],
+        fixed_cost(lambda: tv.multiplex(tiny, time_axis=-1).whole),
     )
     yield Row(
         f"edge_overlap_matrix, 6 × {length:,}",
         "ts2vg + sets",
         lambda: edge_overlap_matrix(tv.multiplex(x)),
         partial(overlaps_by_sets, x),
+        fixed_cost(lambda: edge_overlap_matrix(tv.multiplex(tiny, time_axis=-1))),
     )
     yield Row(
         f"mutual_information_matrix, 6 × {length:,}",
@@ -151,6 +159,9 @@ def relative_rows(length):
         "NumPy on the values",
         partial(measures.sequential_motifs, graph),
         partial(motifs_by_numpy, y),
+        fixed_cost(partial(measures.sequential_motifs, tv.hvg(y[:3]), 3))
+        if length == 100
+        else None,
     )
     yield Row(
         f"quantile_graph, {length:,}",
@@ -161,10 +172,29 @@ def relative_rows(length):
 
 
 def export_rows(length, folder):
+    import igraph
     import networkx as nx
 
     y, path = series("noise", length), folder / "g.graphml"
-    for library in ("networkx", "igraph"):
+    graph = tv.nvg(y, weight="slope")
+    nodes, edges = graph.node_table(), graph.edge_table().to_dict("list")
+    weighted = list(zip(*edges.values(), strict=True))
+    pairs, records, columns = (
+        [it[:2] for it in weighted],
+        nodes.to_dict("index"),
+        nodes.to_dict("list"),
+    )
+
+    def by_networkx():
+        tv.nvg(y, weight="slope")
+        (made := nx.Graph()).add_nodes_from(records.items())
+        made.add_weighted_edges_from(weighted)
+
+    def by_igraph():
+        tv.nvg(y, weight="slope")
+        igraph.Graph(length, pairs, vertex_attrs=columns, edge_attrs={"weight": edges["weight"]})
+
+    for library, alone in (("networkx", by_networkx), ("igraph", by_igraph)):
         yield Row(
             f"nvg to_{library}, {length:,}",
             "ts2vg, no node attributes",
@@ -172,24 +202,21 @@ def export_rows(length, folder):
             lambda library=library: getattr(
                 by_ts2vg("nvg", y, weighted="slope"), f"as_{library}"
             )(),
+            Floor(f"the graph, and {library} on ready lists", alone),
         )
-    graph = tv.nvg(y, weight="slope")
     rival = partial(nx.write_graphml, graph.to_networkx(), path)
     yield Row(f"write GraphML, {length:,}", "NetworkX", partial(graph.write, path), rival)
 
 
 def command_row(length, folder):
-    source, edges = folder / "y.txt", folder / "edges.csv"
-    np.savetxt(source, series("prices in cents", length), "%.2f")
-    ours = ["tsvista", "graph", source, "--kind", "nvg", "-o", edges]
-    theirs = [sys.executable, "-c", "from ts2vg.cli import main; main()", source, "-o", edges]
-    run = partial(subprocess.run, check=True, capture_output=True)
-    return Row(
-        f"tsvista graph, {length:,}",
-        "ts2vg's command",
-        partial(run, [sys.executable, "-m", *ours]),
-        partial(run, theirs),
-    )
+    def command(program, length, *options):
+        np.savetxt(source := folder / f"{length}.txt", series("prices in cents", length), "%.2f")
+        arguments = [sys.executable, *program, source, "-o", folder / "edges.csv", *options]
+        return partial(subprocess.run, arguments, check=True, capture_output=True)
+
+    ours, tiny = (command(["-m", "tsvista", "graph"], n, "--kind", "nvg") for n in (length, 3))
+    theirs = command(["-c", "from ts2vg.cli import main; main()"], length)
+    return Row(f"tsvista graph, {length:,}", "ts2vg's command", ours, theirs, fixed_cost(tiny))
 
 
 def rows():

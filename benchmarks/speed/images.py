@@ -1,16 +1,17 @@
-"""Images beside pyts: transformers, functions, plots and the command."""
+"""Images beside pyts: transformers, functions and the command."""
 
 import contextlib
 import io
 import shutil
 import tempfile
+import zlib
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import tsvista as tv
-from benchmarks.timing import Row
+from benchmarks.timing import Floor, Row, fixed_cost
 
 GAF, MTF = "GramianAngularField", "MarkovTransitionField"
 RP, JOINT = "RecurrencePlot", "JointRecurrencePlot"
@@ -62,8 +63,10 @@ def transformer_rows():
     for name, kind, shape, options in TRANSFORMER_JOBS:
         X = series(kind, shape)
         ours, theirs = getattr(tv, name)(**options).fit_transform, pyts(name, **options)
+        is_tiny = X.size < 1000
+        floor = fixed_cost(partial(ours, X[..., :3].copy())) if is_tiny else None
         job = f"{name}, {described(kind, shape, options)}"
-        yield Row(job, "pyts", partial(ours, X), partial(theirs, X))
+        yield Row(job, "pyts", partial(ours, X), partial(theirs, X), floor)
 
 
 def function_rows():
@@ -91,36 +94,6 @@ def inverse(images):
     return X, np.abs(pyts(GAF, sample_range=None)(X) - images).max()
 
 
-def plot_rows():
-    from tsvista.plot import style
-
-    def saved(draw, x):
-        draw(x, ax=(ax := style.figure().add_subplot()))
-        ax.figure.savefig(io.BytesIO())
-
-    def plain_field(x, ax):
-        ax.figure.colorbar(ax.imshow(pyts(GAF)(x[None])[0]))
-        ax.inset_axes((0, 1, 1, 0.2)).plot(x)
-        ax.inset_axes((-0.2, 0, 0.2, 1)).plot(x, range(len(x)))
-
-    def plain_polar(x):
-        figure = style.figure()
-        angles = np.arccos(np.interp(x, (x.min(), x.max()), (-1, 1)))
-        figure.add_subplot(projection="polar").plot(angles, range(len(x)))
-        figure.savefig(io.BytesIO())
-
-    for length in (300, 3000):
-        x = series("heartbeats", (length,))
-        ours, theirs = partial(saved, tv.plot.field, x), partial(saved, plain_field, x)
-        yield Row(f"plot.field, {length:,} points", "pyts + Matplotlib", ours, theirs)
-    yield Row(
-        "plot.polar_encoding, 300 points",
-        "Matplotlib",
-        partial(saved, tv.plot.polar_encoding, x[:300]),
-        partial(plain_polar, x[:300]),
-    )
-
-
 def command_rows():
     import pandas as pd
     from PIL import Image
@@ -134,29 +107,38 @@ def command_rows():
             assert run(["images", str(file), "-o", str(out), *options]) == 0
 
     def script(file, out, kind):
-        shutil.rmtree(out, ignore_errors=True)
-        out.mkdir()
+        saved(pixels_of(file, kind), out)
+
+    def pixels_of(file, kind):
         X = np.lib.stride_tricks.sliding_window_view(pd.read_csv(file)["x"], 256)[::64].copy()
         images = (pyts(GAF, image_size=64)(X) + 1) / 2
         if kind == "rgb":
             difference = (pyts(GAF, image_size=64, method="d")(X) + 1) / 2
             images = np.stack([images, difference, pyts(MTF, image_size=64)(X)], axis=-1)
+        return (np.rint(255 * image).astype("u1") for image in images)
+
+    def saved(images, out, **options):
+        shutil.rmtree(out, ignore_errors=True)
+        out.mkdir()
         for number, image in enumerate(images):
-            Image.fromarray(np.rint(255 * image).astype("u1")).save(out / f"{number}.png")
+            Image.fromarray(image).save(out / f"{number}.png", **options)
 
     with tempfile.TemporaryDirectory() as folder:
-        file, out = Path(folder, "long.csv"), Path(folder, "images")
+        file, single, out = (Path(folder, name) for name in ("long.csv", "one.csv", "images"))
+        pd.DataFrame({"x": series("heartbeats", (256,))}).to_csv(single, index=False)
         for count, kind in [(10, "gasf"), (500, "rgb"), (5000, "gasf")]:
             x = series("heartbeats", (192 + 64 * count,))
             pd.DataFrame({"x": x}).to_csv(file, index=False)
             job = f"tsvista images --kind {kind}, {count:,} windows, without start-up"
-            yield Row(
-                job, "pyts + Pillow", *(partial(it, file, out, kind) for it in (ours, script))
-            )
+            alone = partial(saved, list(pixels_of(file, kind)), out, compress_type=zlib.Z_RLE)
+            floor = Floor("Pillow alone, as we set it", alone)
+            if count == 10:
+                floor = Floor("the same on one window", partial(ours, single, out, kind))
+            calls = (partial(it, file, out, kind) for it in (ours, script))
+            yield Row(job, "pyts + Pillow", *calls, floor)
 
 
 def rows():
     yield from transformer_rows()
     yield from function_rows()
-    yield from plot_rows()
     yield from command_rows()

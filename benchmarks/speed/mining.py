@@ -1,4 +1,4 @@
-"""Simulators, clustering, the transformer, plots and reports, beside what users write today."""
+"""Simulators, clustering, the transformer and reports, beside what users write today."""
 
 import io
 import tempfile
@@ -13,11 +13,15 @@ from sklearn.metrics import silhouette_score
 from sklearn.preprocessing import minmax_scale
 
 import tsvista as tv
-from benchmarks.timing import Row
+from benchmarks.timing import Floor, Row
 from tsvista.cli.app import run
 
 MATRIX = np.array([[0.7, 0.3], [0.02, 0.8]])
 COVARIANCE = np.array([[1, 0.86], [0.86, 1.5]])
+
+
+def draws(length):
+    return np.random.default_rng(0).standard_normal((2, length))
 
 
 def noise_by_numpy(length):
@@ -53,7 +57,8 @@ def simulator_rows():
     for name, (ours, rival_name, rival) in jobs.items():
         for length in (100, 10_000, 100_000):
             job = f"simulate.{name}, 2 × {length:,}"
-            yield Row(job, rival_name, partial(ours, length, **options), partial(rival, length))
+            calls = partial(ours, length, **options), partial(rival, length)
+            yield Row(job, rival_name, *calls, Floor("NumPy's draws alone", partial(draws, length)))
     ours, rival = tv.simulate.mhvg_benchmark, benchmark_by_loops
     job = "simulate.mhvg_benchmark, 60 × 2 × 10,000"
     yield Row(job, "loops", partial(ours, 10, 10_000), partial(rival, 10, 10_000))
@@ -134,6 +139,7 @@ def study_features_by_rival():
 
 def command_rows():
     with tempfile.TemporaryDirectory() as folder:
+        np.save(tiny := Path(folder, "tiny.npy"), cases(12, 30)[:, np.newaxis])
         for shape in ((12, 1000), (120, 2000)):
             np.save(path := Path(folder, f"{shape[0]}.npy"), cases(*shape)[:, np.newaxis])
             yield Row(
@@ -143,6 +149,7 @@ def command_rows():
                 lambda shape=shape: cluster_by_scikit_learn(
                     features_by_rival(cases(*shape)), range(2, 11)
                 ),
+                Floor("the report, on 12 × 30", partial(command, "cluster", tiny, "-k", 2)),
             )
     yield Row(
         "tsvista reproduce mhvg --quick",
@@ -152,68 +159,6 @@ def command_rows():
     )
 
 
-def drawn(draw, subject):
-    """Draw on axes of a fixed size, as far as the pixels."""
-    from matplotlib.figure import Figure
-
-    figure = Figure((9, 4))
-    draw(subject(), ax=figure.add_subplot())
-    figure.savefig(io.BytesIO(), format="raw")
-
-
-def every_edge(g, ax):
-    from matplotlib.collections import LineCollection
-
-    g = g.whole
-    heights, steps = g.series.values.ravel(), np.arange(g.n_nodes) % g.series.length
-    ax.vlines(steps, heights.min(), heights)
-    ax.add_collection(LineCollection(np.dstack([steps[g.edges], heights[g.edges]])))
-
-
-def every_feature(result, ax):
-    ax.scatter(*result.components[:, :2].T, c=result.labels)
-    for name, tip in zip(result.features, result.loadings[:, :2], strict=True):
-        ax.annotate(name, (0, 0), tip, arrowprops={"arrowstyle": "<-"})
-
-
-def plot_rows():
-    def graph_of(build, channels, length):
-        return cache(lambda: build(cases(channels, length)))
-
-    def clustering_of(*shape):
-        return cache(lambda: tv.cluster(table(*shape, 1), range(5, 8), n_starts=2))
-
-    pair = partial(partial, cases, 2)
-    plain = {
-        "graph": every_edge,
-        "layers": every_edge,
-        "adjacency": lambda m, ax: ax.spy(m.supra_adjacency(), markersize=1),
-        "degree_distribution": lambda g, ax: ax.hist(g.degrees, g.degrees.max(), log=True),
-        "autocorrelation": lambda x, ax: [ax.acorr(row, maxlags=40) for row in x],
-        "cross_correlation": lambda x, ax: ax.xcorr(*x, maxlags=40),
-        "biplot": every_feature,
-        "feature_heatmap": lambda r, ax: (
-            ax.imshow(r.values.T, aspect="auto"),
-            ax.set_yticks(range(len(r.features)), r.features),
-        ),
-        "contributions": lambda r, ax: ax.barh(r.features, r.contributions()[r.features]),
-        "scores_by_k": lambda r, ax: r.sweep[["silhouette"]].plot(ax=ax),
-        "cases_by_cluster": lambda r, ax: ax.scatter(r.case_silhouettes, r.labels, c=r.labels),
-    }
-    jobs = [("graph", f"{n:,}", graph_of(tv.hvg, 1, n)) for n in (50, 10_000, 100_000)]
-    jobs += [(name, "2 × 10,000", graph_of(tv.mhvg, 2, 10_000)) for name in ("layers", "adjacency")]
-    jobs += [("degree_distribution", "100,000", graph_of(tv.hvg, 1, 100_000))]
-    jobs += [(f"{kind}correlation", "2 × 50,000", pair(50_000)) for kind in ("auto", "cross_")]
-    jobs += [(name, "6,000 × 219", clustering_of(6000, 219)) for name in list(plain)[6:]]
-    for name, size, subject in jobs:
-        yield Row(
-            f"plot.{name}, {size}",
-            "plain Matplotlib",
-            partial(drawn, getattr(tv.plot, name), subject),
-            partial(drawn, plain[name], subject),
-        )
-
-
 def rows():
-    for some in (simulator_rows, cluster_rows, transformer_rows, plot_rows, command_rows):
+    for some in (simulator_rows, cluster_rows, transformer_rows, command_rows):
         yield from some()

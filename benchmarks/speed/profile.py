@@ -10,7 +10,7 @@ from sklearn.ensemble import RandomForestClassifier
 import tsvista as tv
 from benchmarks.rivals import catch22
 from benchmarks.shapes import UNTUNED, made
-from benchmarks.timing import Row
+from benchmarks.timing import Row, fixed_cost
 
 
 def rows():
@@ -26,6 +26,7 @@ def rows():
             "pycatch22",
             partial(tv.feature_vector, x, "profile"),
             partial(catch22, [x]),
+            fixed_cost(partial(tv.feature_vector, x[:, :3].copy(), "profile")),
         )
     for path in sorted(Path(os.environ.get("TSVISTA_TEST_DATA", "."), "labelled").glob("*.npz")):
         X = np.load(path)["X_train"]

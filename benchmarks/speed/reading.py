@@ -8,9 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv, parquet
 
 import tsvista as tv
-from benchmarks.timing import Row
+from benchmarks.timing import Floor, Row, fixed_cost
 from tsvista.io.writing import write_table
 
 
@@ -33,17 +35,20 @@ def _readings(length, channels=2, decimals=3):
     )
 
 
-def _against_read_csv(job, path, ours=None, **theirs):
+def _against_read_csv(job, path, ours=None, floor=None, **theirs):
     rival = "pandas.read_csv" + (f" told {', '.join(theirs)}" if theirs else "")
     reading = partial(tv.read, path, **(ours or {}))
-    return Row(f"read {job}", rival, reading, partial(pd.read_csv, path, **theirs))
+    floor = floor or Floor("Arrow's parser alone", partial(csv.read_csv, path))
+    return Row(f"read {job}", rival, reading, partial(pd.read_csv, path, **theirs), floor)
 
 
 def _plain_csv(path):
     """The rival leaves the dates as text, and checks nothing."""
+    write_table(_readings(3), tiny := path.with_name("tiny.csv"))
     for length in (100, 100_000, 1_000_000):
         write_table(_readings(length), path)
-        yield _against_read_csv(f"CSV, dates + 2 x {length:,}", path)
+        floor = fixed_cost(partial(tv.read, tiny)) if length == 100 else None
+        yield _against_read_csv(f"CSV, dates + 2 x {length:,}", path, floor=floor)
     write_table(_readings(1_000_000, decimals=None).reset_index(drop=True), path)
     yield _against_read_csv("CSV, 2 x 1,000,000 at full precision", path)
     write_table(_readings(1_000_000).reset_index(drop=True).rename_axis("t"), path)
@@ -52,15 +57,27 @@ def _plain_csv(path):
     yield _against_read_csv("CSV, 64 x 10,000", path)
 
 
+def _numbers_between_spaces(path):
+    return pc.ascii_split_whitespace([path.read_text().strip()]).values.cast(pa.float64())
+
+
+def _frames_of(path, length):
+    whole = csv.read_csv(path).to_pandas()
+    return [whole[first : first + length].copy() for first in range(0, len(whole), length)]
+
+
 def _other_text(path):
     frame = _readings(200_000)
+    semicolons = csv.ParseOptions(delimiter=";")
+    split = Floor("Arrow's parser alone", partial(csv.read_csv, path, parse_options=semicolons))
     frame.to_csv(path, sep=";", decimal=",", date_format="%d.%m.%Y %H:%M")
     told = {"sep": ";", "decimal": ",", "parse_dates": [0], "date_format": "%d.%m.%Y %H:%M"}
-    yield _against_read_csv("CSV, day first and decimal commas, 200,000", path, **told)
+    yield _against_read_csv("CSV, day first and decimal commas, 200,000", path, floor=split, **told)
     frame.mask(frame > 30).to_csv(path, na_rep="NA")
     yield _against_read_csv("CSV with gaps, 200,000", path, {"missing": "keep"})
     np.savetxt(path, frame, "%10.3f")
-    yield _against_read_csv("aligned text, 200,000", path, sep=r"\s+", header=None)
+    split = Floor("Arrow's split and cast alone", partial(_numbers_between_spaces, path))
+    yield _against_read_csv("aligned text, 200,000", path, floor=split, sep=r"\s+", header=None)
 
     frame.assign(case=np.arange(len(frame)) // 200).to_csv(path)
     yield Row(
@@ -68,6 +85,7 @@ def _other_text(path):
         "pandas.read_csv and groupby",
         partial(tv.read_collection, path, id="case"),
         lambda: dict(iter(pd.read_csv(path, index_col=0, parse_dates=True).groupby("case"))),
+        Floor("Arrow's parser and 1,000 frames", partial(_frames_of, path, 200)),
     )
 
 
@@ -75,13 +93,15 @@ def _other_formats(folder):
     paths = [folder / "cases" / "ab"[number % 2] / f"{number}.csv" for number in range(300)]
     for path in paths:
         write_table(_readings(200, channels=3), path)
+        write_table(_readings(3, channels=3), folder / "tiny" / path.parent.name / path.name)
     yield Row(
         "read_collection, folder of 300 files",
         "pandas.read_csv with dates",
         partial(tv.read_collection, folder / "cases"),
         lambda: [pd.read_csv(path, index_col=0, parse_dates=True) for path in paths],
+        fixed_cost(partial(tv.read_collection, folder / "tiny")),
     )
-    book, parquet = folder / "book.xlsx", folder / "table.parquet"
+    book, table = folder / "book.xlsx", folder / "table.parquet"
     _readings(10_000).to_excel(book)
     yield Row(
         "read workbook, 10,000",
@@ -89,12 +109,13 @@ def _other_formats(folder):
         partial(tv.read, book),
         partial(pd.read_excel, book),
     )
-    _readings(1_000_000).to_parquet(parquet)
+    _readings(1_000_000).to_parquet(table)
     yield Row(
         "read Parquet, 1,000,000",
         "pandas.read_parquet",
-        partial(tv.read, parquet),
-        partial(pd.read_parquet, parquet),
+        partial(tv.read, table),
+        partial(pd.read_parquet, table),
+        Floor("Arrow's reader alone", partial(parquet.read_table, table)),
     )
 
 
@@ -103,6 +124,6 @@ def _writing(folder):
         table = _readings(cases, features, decimals=None)
         path = folder / "out.csv"
         job = f"write CSV, {cases:,} x {features:,}"
-        yield Row(
-            job, "DataFrame.to_csv", partial(write_table, table, path), partial(table.to_csv, path)
-        )
+        calls = partial(write_table, table, path), partial(table.to_csv, path)
+        floor = fixed_cost(partial(write_table, table.iloc[:3, :1], path))
+        yield Row(job, "DataFrame.to_csv", *calls, floor)

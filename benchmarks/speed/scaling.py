@@ -30,8 +30,15 @@ def rows():
             "its ten tenths",
             partial(tv.feature_vector, x),
             tenths,
+            goal=10 / 15,
         )
     on_noise = mhvg_table([rng.normal(size=(2, 30_000))])  # minutes, but timed only once
     for name, shape in (HARD | {shape.__name__: shape for shape in UNTUNED}).items():
         ours = partial(tv.feature_vector, made(shape, 30_000))
-        yield Row(f"feature_vector, {name}, 2 × 30,000", "ts2vg + igraph on noise", ours, on_noise)
+        yield Row(
+            f"feature_vector, {name}, 2 × 30,000",
+            "ts2vg + igraph on noise",
+            ours,
+            on_noise,
+            goal=50,
+        )

@@ -13,9 +13,10 @@ import igraph
 import numpy as np
 import pandas as pd
 import ts2vg
+from scipy.special import ndtri
 
 import tsvista as tv
-from benchmarks.timing import Row
+from benchmarks.timing import Floor, Row, fixed_cost
 from tests.naive.fluctuation import dfa
 from tsvista import measures
 from tsvista.cli.app import run
@@ -64,8 +65,8 @@ def dimension_by_colouring(peer):
     return -np.polyfit(np.log(sizes + 1), np.log(counts), 1)[0]
 
 
-def features_by_igraph(cases):
-    """Without the fractal dimension, which no package offers and which would dwarf the rest."""
+def features_by_igraph(cases, with_dimension=False):
+    """No package offers the fractal dimension, and the usual method for it dwarfs the rest."""
     for y in cases:
         peer = ts2vg.HorizontalVG().build(np.array(y)).as_igraph()
         peer.transitivity_avglocal_undirected("zero")
@@ -74,6 +75,8 @@ def features_by_igraph(cases):
         peer.average_path_length()
         peer.motifs_randesu(4)
         tail_rate_by_numpy(peer)
+        if with_dimension:
+            dimension_by_colouring(peer)
 
 
 def fbm_by_numpy(length, hurst):
@@ -82,6 +85,12 @@ def fbm_by_numpy(length, hurst):
     roots = np.sqrt(np.fft.fft(np.r_[covariance, covariance[-2:0:-1]]).real / (2 * length))
     draws = np.random.default_rng(0).normal(size=4 * length).view(complex)
     return np.fft.fft(roots * draws).real[:length].cumsum()
+
+
+def ranks_and_scores(steps):
+    scores = np.empty(len(steps))
+    scores[np.argsort(steps)] = ndtri(np.arange(0.5, len(steps)) / len(steps))
+    return scores.cumsum()
 
 
 def measure_rows():
@@ -96,12 +105,19 @@ def measure_rows():
     }
     inputs = [("noise", length, tv.hvg) for length in (100, 10_000, 100_000)]
     for measure, rival in jobs.items():
+        floor = fixed_cost(partial(measure, tv.hvg([3, 1, 2])))
         is_main = measure in (measures.clustering, measures.assortativity, measures.motifs)
         untuned = [("quantised sensor", 10_000, tv.hvg), ("heartbeat", 3000, tv.nvg)] * is_main
         for shape, length, build in inputs + untuned:
             ours, peer = graphs(shape, length, build)
             job = f"{measure.__name__}, {build.__name__.upper()} of {shape}, {length:,}"
-            yield Row(job, "igraph", partial(measure, ours), partial(rival, peer))
+            yield Row(
+                job,
+                "igraph",
+                partial(measure, ours),
+                partial(rival, peer),
+                floor if length == 100 else None,
+            )
 
 
 def box_rows():
@@ -130,9 +146,15 @@ def hurst_rows():
         y, rival_name = series("motion", length), "fluctuation analysis in NumPy"
         yield Row(f"hurst, {length:,}", rival_name, partial(tv.hurst, y), partial(dfa, y))
         ours = partial(tv.hurst, np.diff(y), "increments")
-        yield Row(f"hurst of increments, {length:,}", rival_name, ours, partial(dfa, y))
+        floor = Floor("ranks and normal scores alone", partial(ranks_and_scores, np.diff(y)))
+        yield Row(f"hurst of increments, {length:,}", rival_name, ours, partial(dfa, y), floor)
         calls = partial(tv.simulate.fbm, length, 0.7, 0), partial(fbm_by_numpy, length, 0.7)
-        yield Row(f"simulate.fbm, {length:,}", "circulant embedding in NumPy", *calls)
+        floor = fixed_cost(partial(tv.simulate.fbm, 3, 0.7, 0))
+        yield Row(f"simulate.fbm, {length:,}", "circulant embedding in NumPy", *calls, floor)
+
+
+def dimensions(graphs):
+    return [measures.fractal_dimension(graph) for graph in graphs]
 
 
 def feature_rows():
@@ -146,9 +168,17 @@ def feature_rows():
     ]:
         cases = series(shape, n_cases * length).reshape(n_cases, length)
         calls = partial(tv.feature_table, cases, "topology"), partial(features_by_igraph, cases)
-        yield Row(f"topology set, {shape}, {n_cases} × {length:,}", rival_name, *calls)
+        job = f"topology set, {shape}, {n_cases} × {length:,}"
+        floor = fixed_cost(partial(tv.feature_table, cases[:1, :3], "topology"))
+        if shape == "quantised sensor":
+            built = list(map(tv.hvg, cases))
+            floor = Floor("the dimension alone", partial(dimensions, built))
+        yield Row(job, rival_name, *calls, floor)
+        if length <= 500 and n_cases <= 20:
+            whole = partial(features_by_igraph, cases, with_dimension=True)
+            yield Row(job, "ts2vg + igraph + greedy colouring", calls[0], whole)
     transform = partial(tv.VisibilityFeatures("topology").fit(cases).transform, cases)
-    yield Row("topology set by the transformer, 20 × 500", rival_name, transform, calls[1])
+    yield Row("topology set by the transformer, 20 × 500", rival_name, transform, calls[1], floor)
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, "series.csv"), Path(folder, "features.csv")
         pd.DataFrame({"y": series("heartbeat", 3000)}).to_csv(source, index=False)
