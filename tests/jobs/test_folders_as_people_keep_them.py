@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import tsvista as tv
+from tsvista.io.sources import find_sources
 
 
 @pytest.fixture
@@ -53,6 +54,33 @@ def test_our_own_outputs_in_the_input_folder_are_never_data(make, tsvista):
     elsewhere = tsvista("features", "in")
     assert (elsewhere.out, "f.csv: it is a table of features" in elsewhere.err) == (expected, True)
     assert "is an input file" in tsvista("features", "in", "-o", "in/x.csv").err
+
+
+@pytest.mark.parametrize("keeps_manifest", [False, True])
+def test_data_in_the_place_of_an_earlier_image_array_is_data(keeps_manifest, make, tsvista):
+    make("in/a.csv")
+    tv.write_images("in", "in/x.npy")
+    if not keeps_manifest:
+        Path("in/x.manifest.csv").unlink()
+    np.save("in/x.npy", np.arange(40.0))
+    assert "x" in [source.name for source in find_sources("in")]
+    assert "is an input file" in tsvista("images", "in", "-o", "in/x.npy").err
+    assert np.load("in/x.npy").tolist() == list(range(40))
+
+
+def test_results_do_not_share_their_names(make):
+    make("a.csv")
+    for labels in (
+        lambda: tv.read("a.csv").columns,
+        lambda: tv.feature_vector([3, 1, 2]).index,
+        lambda: tv.feature_table([[3, 1, 2]]).columns,
+        lambda: tv.rolling_features([3, 1, 2], 2).columns,
+    ):
+        first = labels()
+        expected, first.name = first.tolist(), "mine"
+        with contextlib.suppress(ValueError):  # pandas 3 refuses this
+            first.array[0] = "mine"
+        assert (labels().tolist(), labels().name) == (expected, None)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

@@ -70,6 +70,13 @@ def test_both_methods_equal_the_definition_on_any_graph(pairs):
     assert measured(any_graph(25, edges), SEARCH)[0] == expected
 
 
+@pytest.mark.parametrize("node", [-1, 3])
+@pytest.mark.parametrize("measure", [tv.measures.mean_path_length, tv.measures.clustering])
+def test_an_edge_to_no_node_is_refused(measure, node):
+    with pytest.raises(ValueError, match="outside the graph"):
+        measure(any_graph(3, [(0, node)]))
+
+
 def ring(n):
     return any_graph(n, [(v, v + 1) for v in range(n - 1)] + [(0, n - 1)])
 

@@ -54,7 +54,10 @@ def rolling_features(
     warn_of_constant([f"channel {name!r} in some windows" for name in constant])
     warn_of_empty(int(np.isnan(rows[:, 0]).sum()))
     return pd.DataFrame(
-        rows, index=window_ends(checked, window, starts), columns=plan.columns.view(), copy=False
+        rows,
+        index=window_ends(checked, window, starts),
+        columns=plan.columns.copy(deep=True),
+        copy=False,
     )
 
 

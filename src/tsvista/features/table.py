@@ -61,7 +61,7 @@ def feature_vector(
     plan = plan_for(chosen, checked.channels)
     cases = [checked] if any(checked.origins) else checked.values[np.newaxis]
     rows = _rows(Collection([None], checked.channels, cases), plan, n_jobs, progress, client)
-    return pd.Series(rows[0], index=plan.columns.view(), copy=False)
+    return pd.Series(rows[0], index=plan.columns.copy(deep=True), copy=False)
 
 
 def feature_table(
@@ -94,7 +94,7 @@ def feature_table(
     plan = plan_for(chosen, checked.channels)
     rows = _rows(checked, plan, n_jobs, progress, client)
     return pd.DataFrame(
-        rows, index=pd.Index(checked.names), columns=plan.columns.view(), copy=False
+        rows, index=pd.Index(checked.names), columns=plan.columns.copy(deep=True), copy=False
     )
 
 

@@ -112,7 +112,10 @@ class Graph(Exports):
 
     @property
     def _lists(self) -> EdgeLists:
-        return EdgeLists(frozen(self.edges, np.int32), frozen([0, self.n_edges], np.int64))
+        edges = frozen(self.edges, np.int32)
+        if edges.size and edges.view(np.uint32).max() >= self.n_nodes:  # kernels check no index
+            raise ValueError(f"an edge names a node outside the graph's {self.n_nodes:,}")
+        return EdgeLists(edges, frozen([0, self.n_edges], np.int64))
 
     @cached_property
     def _linked(self) -> dict[int, Neighbours]:

@@ -43,7 +43,11 @@ def files_of_array_sets(folder: str, names: list[str]) -> set[str]:
         for name in names
         if has_settings and name[-4:].lower() == ".npy"
     ]
-    ours = [files for files in sets if is_image_settings(files[SETTINGS])]
+    ours = [
+        files
+        for files in sets
+        if is_image_settings(files[SETTINGS]) and _holds_images(files[ARRAY])
+    ]
     return {path.name for files in ours for path in files.values()}
 
 
@@ -55,3 +59,13 @@ def is_own_folder(folder: str) -> bool:
 def names_features(names: list[str]) -> bool:
     """Whether a table with these columns is one that `tsvista features` wrote."""
     return names[0] == "case" and all("__" in name for name in names[3:] or [""])
+
+
+def _holds_images(array: Path) -> bool:
+    """No recording has four axes, so data that has taken the array's place is never passed over."""
+    import numpy as np
+
+    try:
+        return np.load(array, mmap_mode="r", allow_pickle=False).ndim == 4
+    except (OSError, ValueError, EOFError, AttributeError):  # no array, or an archive of them
+        return False

@@ -153,7 +153,9 @@ def _columns(channels: tuple[str, ...]) -> pd.Index:
 
 def _frame(case: Case) -> pd.DataFrame:
     series = case.data
-    frame = pd.DataFrame(series.values.T, series.index, _columns(series.channels).view(), copy=True)
+    frame = pd.DataFrame(
+        series.values.T, series.index, _columns(series.channels).copy(deep=True), copy=True
+    )
     for name, values, origin in zip(series.channels, series.values, series.origins, strict=True):
         if origin and (values == np.rint(values)).all():  # integers too large for float64
             frame[name] = [origin + int(value) for value in values]

@@ -87,7 +87,7 @@ def _blocks(frames: Iterable[pd.DataFrame], cells: int) -> Iterator[pd.DataFrame
     waiting: list[pd.DataFrame] = []
     count, first, has_yielded = 0, None, False
     for frame in frames:
-        first = frame[:0] if first is None else first
+        first = frame.iloc[:0] if first is None else first
         if not frame.columns.equals(first.columns):
             raise ValueError("the parts of a table must have the same columns")
         waiting += [frame] * bool(len(frame))

@@ -87,7 +87,7 @@ def _labelled(matrix: Floats, graph: MultilayerGraph) -> DataFrame:
     import pandas as pd
 
     names = pd.Index(graph.layers)
-    return pd.DataFrame(matrix, names, names.view(), copy=False)
+    return pd.DataFrame(matrix, names, names.copy(deep=True), copy=False)
 
 
 @kernel
