@@ -92,8 +92,8 @@ def test_a_long_ring_sums_its_many_groups_in_several_tiles():
         ({"_ENTRIES_PER_NODE": (4, 5)}, ["no room", "no room", "search"]),
         ({"_ENTRIES_PER_NODE": (1, 400)}, ["separators"]),
         ({"_ENTRIES_PER_NODE": (1, 2)}, ["search"]),
-        ({"_LEAST_WORK_PER_NODE": 1, "_EDGES_PER_UNIT_OF_WORK": 10**9}, ["too costly", "search"]),
-        ({"_LEAST_WORK_PER_NODE": 100, "_EDGES_PER_UNIT_OF_WORK": 10**9}, ["too costly", "search"]),
+        ({"_LEAST_WORK_PER_NODE": 1, "_WORK_PER_STEP_OF_SEARCH": 0}, ["too costly", "search"]),
+        ({"_LEAST_WORK_PER_NODE": 100, "_WORK_PER_STEP_OF_SEARCH": 0}, ["too costly", "search"]),
     ],
     ids=[
         "more room",
@@ -113,6 +113,18 @@ def test_a_bag_too_wide_for_the_lanes_gives_way_to_the_search(rng, monkeypatch):
     monkeypatch.setattr(path_length.separators, "MAX_BAG", 3)
     graph = tv.mhvg(rng.normal(size=(2, 100))).whole
     assert measured(graph, SEPARATORS) == (by_igraph(graph), ["too costly", "search"])
+
+
+def test_chains_and_rings_are_never_left_to_the_search():
+    """The search is slowest on them: its sources lie hundreds of steps apart."""
+    assert measured(ring(30_001), {}) == (30_002 / 4, ["separators"])
+    for seed in range(3):
+        inter = tv.mhvg(pair_of_slow_sensors(seed)).inter(0, 1)
+        assert measured(inter, {})[1] == ["separators"]
+
+
+def pair_of_slow_sensors(seed):
+    return np.round(np.random.default_rng(seed).normal(0, 0.16, (2, 30_000)).cumsum(axis=1))
 
 
 def test_elimination_notices_when_its_lists_do_not_fit(rng, monkeypatch):

@@ -7,7 +7,7 @@ and on small graphs, the search takes over.
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints
+from tsvista._base.arrays import Array, Floats
 from tsvista._base.compile import kernel
 from tsvista._base.work import run_stoppable
 from tsvista.graphs.graph import Graph
@@ -16,12 +16,12 @@ from tsvista.graphs.neighbours import Neighbours
 from tsvista.measures.accepted import plain_graph
 from tsvista.measures.distances import elimination, separators
 from tsvista.measures.distances.elimination import NO_ROOM, TOO_COSTLY, Bags, Remaining, eliminate
-from tsvista.measures.distances.search import mean_by_search
+from tsvista.measures.distances.search import expected_steps, mean_by_search
 from tsvista.measures.distances.separators import Tree, Walk, mean_distance
 from tsvista.measures.distances.vectors import LANES
 
 _MOST_NODES_TO_SEARCH = 512
-_EDGES_PER_UNIT_OF_WORK = 20
+_WORK_PER_STEP_OF_SEARCH = 1.0
 _LEAST_WORK_PER_NODE = 500
 _ENTRIES_PER_NODE = (12, 40)
 _MOST_EXTRA_ENTRIES = 10_000_000
@@ -45,22 +45,24 @@ def mean_path_lengths(graphs: Neighbours) -> Floats:
     means, n_nodes = np.empty(len(graphs.starts)), graphs.starts.shape[1] - 1
     means.fill(NO_ROOM)
     if _MOST_NODES_TO_SEARCH < n_nodes < separators.MAX_NODES:
+        steps = np.empty(len(means))
+        expected_steps(*graphs, steps)
+        budgets = steps * _WORK_PER_STEP_OF_SEARCH + n_nodes * _LEAST_WORK_PER_NODE
         least, most = (per_node * n_nodes for per_node in _ENTRIES_PER_NODE)
         for n_entries in (least, min(most, least + _MOST_EXTRA_ENTRIES)):
-            _try_separators(graphs, n_entries, means)
+            _try_separators(graphs, n_entries, budgets, means)
             if not (means < 0).any():
                 return means
     run_stoppable(mean_by_search, *graphs, means, brief=n_nodes * len(graphs.targets) < 2**30)
     return means
 
 
-def _try_separators(graphs: Neighbours, n_entries: int, means: Floats) -> None:
+def _try_separators(graphs: Neighbours, n_entries: int, budgets: Floats, means: Floats) -> None:
     """Try each graph that has lacked only room so far, and whose edges fit this much."""
     n_nodes = graphs.starts.shape[1] - 1
     n_targets = np.subtract(graphs.starts[:, -1], graphs.starts[:, 0], dtype=np.int64)
-    budgets = n_nodes * (n_targets // _EDGES_PER_UNIT_OF_WORK + _LEAST_WORK_PER_NODE)
-    budgets *= (means == NO_ROOM) & (n_targets <= 2 * n_entries)
-    if work := budgets.sum(dtype=float):
+    budgets = budgets * ((means == NO_ROOM) & (n_targets <= 2 * n_entries))
+    if work := budgets.sum():
         bags, left = elimination.workspace(n_nodes, n_entries)
         space = (bags, left, *separators.workspace(left))
         run_stoppable(_mean_by_separators, *graphs, *space, budgets, means, brief=work < 2**29)
@@ -74,14 +76,15 @@ def _mean_by_separators(
     left: Remaining,
     tree: Tree,
     walk: Walk,
-    budgets: Ints,
+    budgets: Floats,
     means: Floats,
     stop: Array,
 ) -> None:
     for graph in range(len(budgets)):
-        if budgets[graph]:
-            width = eliminate(starts[graph], targets, bags, left, budgets[graph], stop)
+        budget = int(budgets[graph])
+        if budget:
+            width = eliminate(starts[graph], targets, bags, left, budget, stop)
             if 0 < width <= len(walk.taken_by) - LANES:
-                means[graph] = mean_distance(bags, width, tree, walk, budgets[graph], stop)
+                means[graph] = mean_distance(bags, width, tree, walk, budget, stop)
             else:
                 means[graph] = NO_ROOM if width == NO_ROOM else TOO_COSTLY

@@ -17,6 +17,9 @@ from tsvista._base.integers import as_index, signed
 from tsvista.graphs.neighbours import most_targets
 from tsvista.measures.distances.vectors import LANES, either, load, set_bits, store
 
+_SOURCES = 64 * LANES
+_MOST_SAMPLED_BALLS = 32
+_EDGES_WORTH_A_NODE = 8
 _UNSEEN = 0xFFFFFFFF
 
 
@@ -56,13 +59,41 @@ def mean_by_search(starts: Array, targets: Array, means: Floats, stop: Array) ->
             means[graph] = total / pairs
 
 
+@kernel
+def expected_steps(starts: Array, targets: Array, steps: Floats) -> None:
+    """About how many edges `mean_by_search` would follow in each graph.
+
+    A node stays in the band for as long as a ball of sources is wide, which a few balls show. In
+    a chain that is hundreds of steps, and in the graph of noise a handful.
+    """
+    n = starts.shape[1] - 1
+    ball, seen = np.empty(_SOURCES, np.uint32), np.zeros(n, np.uint32)
+    n_balls = min(n // (4 * _SOURCES) + 1, _MOST_SAMPLED_BALLS)
+    for graph in range(len(steps)):
+        start, radii = starts[graph], 0
+        for sample in range(n_balls):
+            centre, mark = n * (2 * sample + 1) // (2 * n_balls), graph * n_balls + sample + 1
+            ball[0], seen[centre] = centre, mark
+            head, level_end, count = 0, 0, 1
+            while head < count < _SOURCES:
+                if head == level_end:
+                    radii, level_end = radii + 1, count
+                for edge in range(start[ball[head]], start[ball[head] + 1]):
+                    if seen[targets[edge]] != mark and count < _SOURCES:
+                        ball[count], seen[targets[edge]] = targets[edge], mark
+                        count += 1
+                head += 1
+        per_step = start[n] - start[0] + _EDGES_WORTH_A_NODE * float(n)
+        steps[graph] = n / _SOURCES * (radii / n_balls + 2) * per_step
+
+
 @step
 def _choose_sources(centre: int, starts: Array, targets: Array, search: Search) -> int:
     """Put the nearest nodes that have not been sources at the front of `order`."""
     order, place = search.order, search.place
     order[0], place[centre] = centre, 0
     head, tail, n_sources = 0, 1, 0
-    while head < tail and n_sources < 64 * LANES:
+    while head < tail and n_sources < _SOURCES:
         n_sources += not search.was_source[order[head]]
         tail = _meet_neighbours(head, tail, starts, targets, search)
         head += 1

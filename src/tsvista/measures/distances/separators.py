@@ -131,10 +131,13 @@ def mean_distance(
             if top > len(walk.stack):
                 return NO_ROOM
             n_absent = _extend(n_groups, width, first, frame, wider, side, walk)
-            budget -= n_groups * (frame - first + (n_absent + _WORK_PER_GROUP) * wider) // LANES
+            is_few = min(top - frame, frame - first) < _MANY_GROUPS * wider
+            n_known = signed(bags.starts[v + 1] - bags.starts[v])
+            meeting = (frame - first) // (wider + 1) * (wider if is_few else n_known)
+            budget -= n_groups * (meeting + (n_absent + _WORK_PER_GROUP) * wider) // LANES
             if budget < 0 or stop[0]:
                 return TOO_COSTLY
-            if min(top - frame, frame - first) < _MANY_GROUPS * wider:
+            if is_few:
                 total += _meet_few(walk.stack, first, frame, top, wider)
             else:
                 total += _meet_many(walk, first, frame, top, wider, width, stop)
