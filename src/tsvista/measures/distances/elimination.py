@@ -75,7 +75,7 @@ def eliminate(
     """Fill `bags`. Returns the largest bag's size, or `NO_ROOM` or `TOO_COSTLY`."""
     n = len(starts) - 1
     used = _load(starts, targets, bags, left)
-    removed, n_alive, limit, widest = 0, n, 0, 1
+    removed, n_alive, limit, widest = signed(0), n, 0, 1  # a literal would compile steps twice
     while removed < n:
         limit += 1 + limit // 16
         n_alive, queued = _queue_candidates(bags, left, n_alive, limit)
