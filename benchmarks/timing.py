@@ -14,7 +14,7 @@ _timed_once = {}  # a slow rival may serve several rows
 
 
 class Floor(NamedTuple):
-    """A part of a job that no algorithm of ours can shorten."""
+    """A part of a job that is left however fast our algorithm is."""
 
     name: str
     run: Callable[[], object]
