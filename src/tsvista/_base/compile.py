@@ -6,9 +6,9 @@ digest of the files whose kernels or intrinsics its module imports, so import th
 """
 
 import hashlib
-import inspect
 import logging
 from collections.abc import Callable
+from inspect import getfile, unwrap
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -66,7 +66,7 @@ def _imported_digest(function: Callable[..., Any]) -> str:
     module = function.__module__
     if module not in _imported_digests:
         sources = {
-            Path(inspect.getfile(inspect.unwrap(value))): _imported_digests.get(value.__module__, "")
+            Path(getfile(unwrap(value))): _imported_digests.get(value.__module__, "")
             for value in function.__globals__.values()
             if isinstance(value, Dispatcher | _INTRINSIC) and value.__module__ != module
         }
