@@ -1,4 +1,4 @@
-"""Two channels in shapes that recordings have, and to which no algorithm here was tuned."""
+"""Two channels in shapes that recordings have."""
 
 import numpy as np
 

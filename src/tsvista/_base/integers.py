@@ -11,8 +11,6 @@ from tsvista._base.compile import step
 
 signed = cast(Callable[[Any], int], np.int64)
 """Differences of unsigned values wrap round, and Numba mixes them with signed ones as floats."""
-narrow = cast(Callable[[Any], int], np.int32)
-"""Sums that stay 32 bits wide go twice as many to a vector."""
 as_index = cast(Callable[[Any], int], np.uint32)
 """An unsigned index needs no test for being negative."""
 

@@ -126,6 +126,10 @@ class Plan:
         suffixes = ["", *(f"__{name}" for name in surrogates.STATISTICS)]
         return pd.Index([name + suffix for name in self.features for suffix in suffixes])
 
+    def new_columns(self) -> pd.Index:
+        """A copy for one result: plans are remembered, and users can write into an index."""
+        return self.columns.copy(deep=True)
+
     def assemble(self, of_channels: Floats, of_pairs: Floats) -> Floats:
         """Rows of features, from (cases, channels, columns) and (cases, pairs, columns)."""
         n_cases = len(of_channels)

@@ -56,7 +56,7 @@ def rolling_features(
     return pd.DataFrame(
         rows,
         index=window_ends(checked, window, starts),
-        columns=plan.columns.copy(deep=True),
+        columns=plan.new_columns(),
         copy=False,
     )
 

@@ -61,7 +61,7 @@ def feature_vector(
     plan = plan_for(chosen, checked.channels)
     cases = [checked] if any(checked.origins) else checked.values[np.newaxis]
     rows = _rows(Collection([None], checked.channels, cases), plan, n_jobs, progress, client)
-    return pd.Series(rows[0], index=plan.columns.copy(deep=True), copy=False)
+    return pd.Series(rows[0], index=plan.new_columns(), copy=False)
 
 
 def feature_table(
@@ -93,9 +93,7 @@ def feature_table(
     )
     plan = plan_for(chosen, checked.channels)
     rows = _rows(checked, plan, n_jobs, progress, client)
-    return pd.DataFrame(
-        rows, index=pd.Index(checked.names), columns=plan.columns.copy(deep=True), copy=False
-    )
+    return pd.DataFrame(rows, index=pd.Index(checked.names), columns=plan.new_columns(), copy=False)
 
 
 def _rows(

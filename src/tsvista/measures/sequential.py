@@ -74,9 +74,8 @@ def _shares(edges: Ints, n_nodes: int, size: int, motif_of: Array, n_motifs: int
         i, j = as_index(edges[at, 0]), as_index(edges[at, 1])
         sees[i] |= bit_of_span[min(as_index(j - i), as_index(size))]
     bits, key = size - 2, 0
-    counts = np.zeros(
-        (2, n_motifs), np.int64
-    )  # in turns, so that a count need not wait for the last
+    # Two rows take turns, so that a count need not wait for the last.
+    counts = np.zeros((2, n_motifs), np.int64)
     for t in range(n_nodes - 2):
         key = key >> bits | sees[t] << bits * (bits - 1)
         counts[t & 1, motif_of[as_index(key)]] += t >= bits - 1

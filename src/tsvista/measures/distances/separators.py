@@ -101,12 +101,12 @@ def mean_distance(
         store(walk.between, at, 0)
     total, pairs = 0.0, 0.0
     for root in range(len(bags.rank) - 1):
-        if tree.parent[root] != NOWHERE:
+        if tree.parent[root] != NOWHERE or tree.size[root] == 1:
             continue
         reach = signed(tree.size[root])
         pairs += reach * (reach - 1) / 2
         v, top, descending = as_index(root), signed(0), True
-        while tree.size[root] > 1:
+        while True:
             width, lane = signed(tree.width[v]), bags.entries[as_index(bags.starts[v + 1] - 1)]
             if descending:
                 if top + 2 * width >= len(walk.stack):
