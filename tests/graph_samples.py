@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import tsvista as tv
 from tests.shapes import pair
-from tsvista._base.arrays import frozen
+from tsvista._runtime.arrays import frozen
 
 
 def graph_of(n_nodes, edges):

@@ -10,12 +10,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
 import tsvista as tv
-from tsvista._base.forms import as_series
 from tsvista.io.options import ReadOptions
 from tsvista.io.reading import Case
 from tsvista.jobs import image_work
 from tsvista.jobs.image_recipe import Recipe
 from tsvista.jobs.image_windows import Cutting
+from tsvista.series.forms import as_series
 
 
 @pytest.fixture(autouse=True)

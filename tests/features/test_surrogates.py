@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import tsvista as tv
-from tsvista._base.choices import SURROGATES
+from tsvista._runtime.choices import SURROGATES
 from tsvista.features import surrogates
 
 

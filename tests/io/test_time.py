@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tsvista as tv
-from tsvista._base.forms import as_series
+from tsvista.series.forms import as_series
 
 
 @pytest.fixture(scope="module")

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 import tsvista as tv
 from tests.naive import network
 from tests.shapes import PAIRS, pair
-from tsvista._base.forms import as_channel
 from tsvista.measures import path_length
 from tsvista.measures.distances.elimination import NO_ROOM, TOO_COSTLY
+from tsvista.series.forms import as_channel
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*constant")
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import partial
 from typing import Annotated, Any
 
-from tsvista._base.choices import SCALES
+from tsvista._runtime.choices import SCALES
 from tsvista.cli.option_groups import option
 from tsvista.features.options import FEATURE_SETS
 

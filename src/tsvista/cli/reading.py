@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tsvista._base.choices import MISSING, TRANSFORMS
+from tsvista._runtime.choices import MISSING, TRANSFORMS
 from tsvista.cli.messages import say
 from tsvista.cli.option_groups import option
 from tsvista.io.options import DATE_ORDERS, ROWS, ReadOptions

@@ -14,13 +14,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.series import Series
-from tsvista._base.work import map_in_order
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista._runtime.threads import map_in_order
 from tsvista.features import surrogates
 from tsvista.features.plan import Plan
 from tsvista.features.sets import Rows
 from tsvista.graphs.scaling import constant_channels
+from tsvista.series.series import Series
 
 _STEPS_PER_PIECE = 16_384
 

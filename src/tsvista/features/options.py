@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from tsvista._base.choices import Missing, Scale, SurrogateName, Transform
+from tsvista._runtime.choices import Missing, Scale, SurrogateName, Transform
 
 FEATURE_SETS = ("mhvg", "mnvg", "topology", "profile")
 

@@ -8,13 +8,13 @@ from functools import cache, cached_property, lru_cache
 import numpy as np
 import pandas as pd
 
-from tsvista._base.arrays import Floats, Ints
-from tsvista._base.checks import check_choice, check_count
-from tsvista._base.choices import MISSING, SCALES, SURROGATES, TRANSFORMS
-from tsvista._base.seeds import as_seed
-from tsvista._base.series import Series
+from tsvista._runtime.arrays import Floats, Ints
+from tsvista._runtime.checks import check_choice, check_count
+from tsvista._runtime.choices import MISSING, SCALES, SURROGATES, TRANSFORMS
+from tsvista._runtime.seeds import as_seed
 from tsvista.features import sets, surrogates
 from tsvista.features.options import FEATURE_SETS, FeatureOptions
+from tsvista.series.series import Series
 
 MAX_PAIRS = 1_000_000
 MAX_CELLS = 2**31

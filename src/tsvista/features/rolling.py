@@ -9,17 +9,17 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
-from tsvista._base.arrays import Floats
-from tsvista._base.cleaning import cleaned
-from tsvista._base.forms import with_gaps
-from tsvista._base.progress import progress_bar
-from tsvista._base.series import Series
-from tsvista._base.time_columns import may_be_time_name
-from tsvista._base.windows import window_starts
+from tsvista._runtime.arrays import Floats
+from tsvista._runtime.progress import progress_bar
 from tsvista.features.blocks import Running, array_blocks, fill, series_blocks
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import Plan, min_length, plan_for, resolved
 from tsvista.graphs.scaling import warn_of_constant
+from tsvista.series.cleaning import cleaned
+from tsvista.series.forms import with_gaps
+from tsvista.series.series import Series
+from tsvista.series.time_columns import may_be_time_name
+from tsvista.series.windows import window_starts
 
 
 def rolling_features(

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Floats
+from tsvista._runtime.arrays import Floats
 
 STATISTICS = ("z", "p", "null_mean", "null_low", "null_high")
 MAX_COPIES = 100_000

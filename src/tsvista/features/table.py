@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tsvista._base.arrays import Floats
-from tsvista._base.collection import Collection, as_collection
-from tsvista._base.forms import as_series
-from tsvista._base.progress import progress_bar
+from tsvista._runtime.arrays import Floats
+from tsvista._runtime.progress import progress_bar
 from tsvista.features.blocks import Running, array_blocks, fill, series_blocks
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import Plan, min_length, plan_for, resolved
 from tsvista.graphs.scaling import warn_of_constant
+from tsvista.series.collection import Collection, as_collection
+from tsvista.series.forms import as_series
 
 
 def feature_vector(

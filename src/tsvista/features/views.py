@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tsvista._base.wording import listed
+from tsvista._runtime.wording import listed
 from tsvista.features.surrogates import STATISTICS
 from tsvista.features.table import feature_vector
 

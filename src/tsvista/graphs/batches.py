@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Ints
-from tsvista._base.compile import kernel
-from tsvista._base.integers import as_index
+from tsvista._runtime.arrays import Ints
+from tsvista._runtime.compile import kernel
+from tsvista._runtime.integers import as_index
 
 
 class EdgeLists(NamedTuple):

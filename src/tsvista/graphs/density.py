@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tsvista._base.arrays import Floats, Ints
-from tsvista._base.compile import kernel
+from tsvista._runtime.arrays import Floats, Ints
+from tsvista._runtime.compile import kernel
 from tsvista.graphs.growing import MAX_EDGES
 from tsvista.graphs.sight import Terrain, clears, doubt_in
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from tsvista._base.arrays import Array
-from tsvista._base.files import PathLike, written_whole
-from tsvista._base.series import Series
+from tsvista._runtime.arrays import Array
+from tsvista._runtime.files import PathLike, written_whole
 from tsvista.graphs.options import SUFFIXES
+from tsvista.series.series import Series
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.series import Series
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista.graphs.batches import Batch, EdgeLists, with_degrees
 from tsvista.graphs.exports import Exports
 from tsvista.graphs.neighbours import Neighbours, link
+from tsvista.series.series import Series
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

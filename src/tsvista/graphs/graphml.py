@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tsvista._base.arrays import Array
+from tsvista._runtime.arrays import Array
 
 _ROWS_AT_ONCE = 1 << 16
 _OPENING = (

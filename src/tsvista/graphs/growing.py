@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Ints
-from tsvista._base.work import run_stoppable
+from tsvista._runtime.arrays import Ints
+from tsvista._runtime.threads import run_stoppable
 
 MAX_EDGES = 500_000_000
 

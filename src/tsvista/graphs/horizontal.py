@@ -7,8 +7,8 @@ lies over an edge of their maximum, so the same pass finds those, given the heig
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.compile import kernel, step
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista._runtime.compile import kernel, step
 from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.horizontal_lanes import BLOCK, ZERO, add_edges_in_lanes, add_stretch
 from tsvista.graphs.scaling import Scaled

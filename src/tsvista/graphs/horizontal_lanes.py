@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints
-from tsvista._base.compile import kernel, step
-from tsvista._base.integers import as_index, signed
+from tsvista._runtime.arrays import Array, Floats, Ints
+from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.integers import as_index, signed
 
 _LANES = 4
 _LANE = 504  # points; all lanes fit in the nearest caches, and at different offsets in them

@@ -11,12 +11,10 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from tsvista._base.arrays import Floats, Ints, frozen
-from tsvista._base.checks import check_choice
-from tsvista._base.choices import Missing, Scale
-from tsvista._base.compile import kernel
-from tsvista._base.forms import as_series
-from tsvista._base.series import Series
+from tsvista._runtime.arrays import Floats, Ints, frozen
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.choices import Missing, Scale
+from tsvista._runtime.compile import kernel
 from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.exports import Exports
 from tsvista.graphs.graph import Graph
@@ -30,6 +28,8 @@ from tsvista.graphs.scaling import (
     scaled,
     warn_of_constant,
 )
+from tsvista.series.forms import as_series
+from tsvista.series.series import Series
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array

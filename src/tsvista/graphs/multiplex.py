@@ -5,13 +5,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from tsvista._base.arrays import Ints, frozen
-from tsvista._base.checks import check_choice
-from tsvista._base.choices import Missing
-from tsvista._base.forms import as_series
+from tsvista._runtime.arrays import Ints, frozen
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.choices import Missing
 from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.multilayer import HORIZONTAL, NATURAL, MultilayerGraph
 from tsvista.graphs.scaling import Scaled, scaled
+from tsvista.series.forms import as_series
 
 
 @dataclass(frozen=True, eq=False, repr=False)

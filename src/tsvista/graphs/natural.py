@@ -13,10 +13,10 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.compile import kernel, step
-from tsvista._base.integers import signed
-from tsvista._base.work import run_stoppable
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.integers import signed
+from tsvista._runtime.threads import run_stoppable
 from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.density import WHY_DENSE, fewest_edges
 from tsvista.graphs.growing import allocate_edges, grown_edges

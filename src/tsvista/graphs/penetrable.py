@@ -13,8 +13,8 @@ blockers, since points with equally many rise in k's view and can be bisected.
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints
-from tsvista._base.compile import kernel, step
+from tsvista._runtime.arrays import Array, Floats, Ints
+from tsvista._runtime.compile import kernel, step
 from tsvista.graphs.density import WHY_DENSE, fewest_edges
 from tsvista.graphs.growing import check_edge_count, grown_edges
 from tsvista.graphs.natural import EXPECTED_PER_POINT

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Ints, frozen
-from tsvista._base.bins import bin_edges, binned, check_bins, transition_counts, transition_matrix
-from tsvista._base.choices import Missing
-from tsvista._base.forms import as_channel
+from tsvista._runtime.arrays import Ints, frozen
+from tsvista._runtime.choices import Missing
 from tsvista.graphs.graph import Graph
+from tsvista.series.bins import bin_edges, binned, check_bins, transition_counts, transition_matrix
+from tsvista.series.forms import as_channel
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Floats, Ints, frozen
-from tsvista._base.checks import check_choice
-from tsvista._base.choices import SCALES, Scale
-from tsvista._base.compile import kernel
+from tsvista._runtime.arrays import Floats, Ints, frozen
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.choices import SCALES, Scale
+from tsvista._runtime.compile import kernel
 from tsvista.graphs.whole_numbers import make_whole
 
 _EPS = 2.0**-52

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numba.extending import intrinsic
 
-from tsvista._base.arrays import Floats, Ints, frozen
-from tsvista._base.compile import kernel, step
+from tsvista._runtime.arrays import Floats, Ints, frozen
+from tsvista._runtime.compile import kernel, step
 from tsvista.graphs.scaling import Scaled
 from tsvista.graphs.whole_numbers import LARGEST_WHOLE, make_whole
 

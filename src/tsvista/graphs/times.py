@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, frozen
-from tsvista._base.choices import Missing
-from tsvista._base.cleaning import cleaned
-from tsvista._base.decimals import without_rounding_noise
-from tsvista._base.forms import channel_with_gaps
-from tsvista._base.numbers import as_array, to_floats
-from tsvista._base.series import Series
+from tsvista._runtime.arrays import Array, Floats, frozen
+from tsvista._runtime.choices import Missing
+from tsvista.series.cleaning import cleaned
+from tsvista.series.decimals import without_rounding_noise
+from tsvista.series.forms import channel_with_gaps
+from tsvista.series.numbers import as_array, to_floats
+from tsvista.series.series import Series
 
 _TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from tsvista._base.arrays import Floats, Ints
-from tsvista._base.checks import check_count
-from tsvista._base.choices import Missing
-from tsvista._base.forms import as_channel
-from tsvista._base.series import Series
+from tsvista._runtime.arrays import Floats, Ints
+from tsvista._runtime.checks import check_count
+from tsvista._runtime.choices import Missing
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.horizontal import edges_of_one
 from tsvista.graphs.natural import earlier_neighbours
@@ -15,6 +13,8 @@ from tsvista.graphs.penetrable import penetrable_horizontal_edges, penetrable_na
 from tsvista.graphs.sight import terrain_of
 from tsvista.graphs.times import timed_channel
 from tsvista.graphs.weights import PLAIN, check_weighing, weighed
+from tsvista.series.forms import as_channel
+from tsvista.series.series import Series
 
 
 def hvg(

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Floats, Ints
-from tsvista._base.checks import check_choice
-from tsvista._base.compile import kernel, step
+from tsvista._runtime.arrays import Floats, Ints
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.compile import kernel, step
 from tsvista.graphs.options import DIRECTIONS, WEIGHTS, Direction, Weight
 from tsvista.graphs.sight import NO_TIMES
 from tsvista.graphs.whole_numbers import make_whole

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from tsvista._base.arrays import Floats
-from tsvista._base.compile import step
+from tsvista._runtime.arrays import Floats
+from tsvista._runtime.compile import step
 
 LARGEST_WHOLE = 2.0**53
 _LARGEST_DECIMAL = 1e15  # every decimal of 15 digits has a double of its own

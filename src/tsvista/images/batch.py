@@ -7,17 +7,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats
-from tsvista._base.checks import check_choice
-from tsvista._base.choices import MISSING, Missing
-from tsvista._base.cleaning import cleaned
-from tsvista._base.collection import matched
-from tsvista._base.forms import with_gaps
-from tsvista._base.frames import is_frame
-from tsvista._base.numbers import as_array, is_plain, to_floats
-from tsvista._base.series import Series, default_names
-from tsvista._base.wording import in_case
+from tsvista._runtime.arrays import Array, Floats
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.choices import MISSING, Missing
+from tsvista._runtime.wording import in_case
 from tsvista.images.devices import Tensor, beside, floating, namespace, to_host
+from tsvista.series.cleaning import cleaned
+from tsvista.series.collection import matched
+from tsvista.series.forms import with_gaps
+from tsvista.series.frames import is_frame
+from tsvista.series.numbers import as_array, is_plain, to_floats
+from tsvista.series.series import Series, default_names
 
 
 class Batch(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from tsvista._base.arrays import Array
+from tsvista._runtime.arrays import Array
 
 Tensor: TypeAlias = Any
 """An array of NumPy, PyTorch or any other library that follows the array API."""

@@ -9,15 +9,15 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats
-from tsvista._base.checks import check_choice
-from tsvista._base.choices import Missing
-from tsvista._base.numbers import as_array
+from tsvista._runtime.arrays import Array, Floats
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.choices import Missing
 from tsvista.images.batch import as_batch, for_each_channel
 from tsvista.images.devices import Tensor, beside, floating, namespace, to_host
 from tsvista.images.pixels import windows
 from tsvista.images.primitives import cosine_table, mean_offsets, root
 from tsvista.images.rendering import Canvas, Painter, render
+from tsvista.series.numbers import as_array
 
 Method: TypeAlias = Literal["summation", "difference", "s", "d"]
 SampleRange: TypeAlias = tuple[float, float] | None

@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base import bins as binning
-from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.bins import Strategy
-from tsvista._base.checks import check_choice
-from tsvista._base.choices import Missing
-from tsvista._base.compile import kernel
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.choices import Missing
+from tsvista._runtime.compile import kernel
 from tsvista.images.batch import Batch, as_batch, for_each_channel
 from tsvista.images.devices import Tensor, beside, into, namespace, to_host
 from tsvista.images.pixels import Windows, windows
 from tsvista.images.rendering import Canvas, Painter, render
+from tsvista.series import bins as binning
+from tsvista.series.bins import Strategy
 
 _BINS_PER_STEP = 16  # in a pixel; with more, P is mostly zeros, which a product would not skip
 

@@ -4,7 +4,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-from tsvista._base.wording import in_units
+from tsvista._runtime.wording import in_units
 
 _USABLE_SHARE = 0.9
 _CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")

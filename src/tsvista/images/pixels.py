@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Ints, frozen
+from tsvista._runtime.arrays import Ints, frozen
 from tsvista.images.devices import Tensor, beside, namespace
 
 

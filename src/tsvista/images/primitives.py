@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.compile import kernel
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista._runtime.compile import kernel
 from tsvista.images.devices import Tensor, beside, namespace
 from tsvista.images.pixels import Windows
 

@@ -6,14 +6,14 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from tsvista._base.arrays import Array
-from tsvista._base.bins import between, percentile_ranks
-from tsvista._base.choices import Missing
+from tsvista._runtime.arrays import Array
+from tsvista._runtime.choices import Missing
 from tsvista.images.batch import as_batch
 from tsvista.images.devices import Tensor, beside, into, namespace, to_host
 from tsvista.images.pixels import count_or_share, windows
 from tsvista.images.primitives import distance_table, mean_offsets
 from tsvista.images.rendering import Canvas, Painter, render
+from tsvista.series.bins import between, percentile_ranks
 
 Threshold: TypeAlias = float | Literal["point", "distance"] | None
 

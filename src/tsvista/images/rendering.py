@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array
+from tsvista._runtime.arrays import Array
 from tsvista.images import memory
 from tsvista.images.batch import Batch
 from tsvista.images.devices import Tensor, namespace, pixel_type

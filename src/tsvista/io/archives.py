@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tsvista._base.arrays import Floats
-from tsvista._base.wording import counted
+from tsvista._runtime.arrays import Floats
+from tsvista._runtime.wording import counted
 from tsvista.io.contents import Contents, Recording, Table
 from tsvista.io.numpy_files import array_recording
 from tsvista.io.options import ReadOptions

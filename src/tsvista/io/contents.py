@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from tsvista._base.arrays import Ints
-from tsvista._base.series import Series
-from tsvista._base.wording import listed
+from tsvista._runtime.arrays import Ints
+from tsvista._runtime.wording import listed
+from tsvista.series.series import Series
 
 
 @dataclass

@@ -8,13 +8,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tsvista._base.arrays import Array
-from tsvista._base.time_columns import is_monotonic
-from tsvista._base.work import map_in_order
+from tsvista._runtime.arrays import Array
+from tsvista._runtime.threads import map_in_order
 from tsvista.io.contents import Table
 from tsvista.io.date_forms import DateForm, date_form, is_date
 from tsvista.io.options import ReadOptions
 from tsvista.io.shapes import bytes_of, is_gap, sample_of, shape_of, shapes_of, translated
+from tsvista.series.time_columns import is_monotonic
 
 _NOT_A_TIME = np.iinfo(np.int64).min
 _DOTS_TO_COLONS = bytes.maketrans(b".", b":")

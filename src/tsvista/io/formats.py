@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tsvista._base.wording import listed
+from tsvista._runtime.wording import listed
 from tsvista.io.archives import archive_kind, arff_contents, ts_contents
 from tsvista.io.contents import Contents, Table
 from tsvista.io.delimited import text_table

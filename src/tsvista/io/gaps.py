@@ -6,11 +6,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from tsvista._base.arrays import Floats, frozen
-from tsvista._base.cleaning import all_finite, cleaned
-from tsvista._base.series import Series
+from tsvista._runtime.arrays import Floats, frozen
 from tsvista.io.contents import Recording
 from tsvista.io.options import ReadOptions
+from tsvista.series.cleaning import all_finite, cleaned
+from tsvista.series.series import Series
 
 _NINES = (999, 9999, 99999, 999999, 99.99, 999.9, 999.99, 9999.9, 9999.99, 99999.9)
 _FILL_VALUES = (1e20, 1e30, 1e34, 1e36, 1e37, 9.9e37, 9.96921e36, 9.969209968386869e36)

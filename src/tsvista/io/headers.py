@@ -11,7 +11,6 @@ from collections.abc import Iterable, Iterator
 from itertools import dropwhile, pairwise, takewhile
 from typing import Any, NamedTuple
 
-from tsvista._base.time_columns import is_time_name, may_be_time_name
 from tsvista.io import limits
 from tsvista.io.rows import (
     DATE,
@@ -25,6 +24,7 @@ from tsvista.io.rows import (
     kinds_in,
     value_kinds,
 )
+from tsvista.series.time_columns import is_time_name, may_be_time_name
 
 _RULE = re.compile(r"[-=_:+*|~` ]*")
 _UNIT = re.compile(r"[(\[].*[)\]]|.{1,2}|.*[°%/^²].*|deg.*|k?(Pa|Wh|Hz)|[hkM]Pa|ppm|sec|units?")

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from tsvista._base.arrays import Ints
+from tsvista._runtime.arrays import Ints
 from tsvista.io.contents import Table
 
 

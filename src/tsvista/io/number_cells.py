@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tsvista._base.arrays import Array
+from tsvista._runtime.arrays import Array
 from tsvista.io.contents import Table
 from tsvista.io.date_forms import is_date
 from tsvista.io.options import ReadOptions

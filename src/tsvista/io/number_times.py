@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tsvista._base.arrays import Array
-from tsvista._base.time_columns import is_whole, words_of
+from tsvista._runtime.arrays import Array
 from tsvista.io.date_cells import Times, calendar_days
+from tsvista.series.time_columns import is_whole, words_of
 
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
 _SPREADSHEET_DAYS = (10_000, 80_000)  # 1927 to 2119

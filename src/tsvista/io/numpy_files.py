@@ -8,13 +8,13 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from tsvista._base.arrays import Array
-from tsvista._base.forms import with_gaps
-from tsvista._base.wording import counted, listed
+from tsvista._runtime.arrays import Array
+from tsvista._runtime.wording import counted, listed
 from tsvista.io.contents import Contents, Recording, Table
 from tsvista.io.options import ReadOptions
 from tsvista.io.parquet import typed_table
 from tsvista.io.unpacking import refusing_damage
+from tsvista.series.forms import with_gaps
 
 NPY = b"\x93NUMPY"
 

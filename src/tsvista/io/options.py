@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from numbers import Number
 from typing import Any, Literal
 
-from tsvista._base.checks import check_choice, check_count
-from tsvista._base.choices import MISSING, TRANSFORMS, Missing, Transform
+from tsvista._runtime.checks import check_choice, check_count
+from tsvista._runtime.choices import MISSING, TRANSFORMS, Missing, Transform
 
 ROWS = ("time", "channels", "cases")
 DATE_ORDERS = ("day", "month", "year")

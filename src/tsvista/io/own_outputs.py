@@ -5,7 +5,7 @@ import re
 from html import unescape
 from pathlib import Path
 
-from tsvista._base.files import PathLike
+from tsvista._runtime.files import PathLike
 
 PAGE = "report.html"
 _OWN_FILES = re.compile(r'<meta name="tsvista-files" content="([^"]*)">')

@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tsvista._base.arrays import Array
-from tsvista._base.files import PathLike
-from tsvista._base.series import Series
-from tsvista._base.wording import counted
+from tsvista._runtime.arrays import Array
+from tsvista._runtime.files import PathLike
+from tsvista._runtime.wording import counted
 from tsvista.io.formats import contents_of
 from tsvista.io.gaps import checked_series
 from tsvista.io.numpy_files import Expected
 from tsvista.io.options import ReadOptions
 from tsvista.io.sources import STANDARD_INPUT, Source, find_sources
+from tsvista.series.series import Series
 
 
 @dataclass(frozen=True, slots=True)

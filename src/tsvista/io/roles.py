@@ -7,8 +7,15 @@ from itertools import islice
 import numpy as np
 import pyarrow.compute as pc
 
-from tsvista._base.arrays import Array
-from tsvista._base.time_columns import (
+from tsvista._runtime.arrays import Array
+from tsvista._runtime.wording import listed
+from tsvista.io.contents import Table
+from tsvista.io.date_cells import holds_dates
+from tsvista.io.date_forms import month_number
+from tsvista.io.number_cells import Numbers, numbers_in
+from tsvista.io.number_times import prove_to_be_dates
+from tsvista.io.options import ReadOptions
+from tsvista.series.time_columns import (
     ROW_NUMBER,
     TIME,
     is_time_name,
@@ -16,13 +23,6 @@ from tsvista._base.time_columns import (
     time_roles,
     words_of,
 )
-from tsvista._base.wording import listed
-from tsvista.io.contents import Table
-from tsvista.io.date_cells import holds_dates
-from tsvista.io.date_forms import month_number
-from tsvista.io.number_cells import Numbers, numbers_in
-from tsvista.io.number_times import prove_to_be_dates
-from tsvista.io.options import ReadOptions
 
 DATES = "dates"
 

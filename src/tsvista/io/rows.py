@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pyarrow as pa
 
-from tsvista._base.arrays import Ints
+from tsvista._runtime.arrays import Ints
 from tsvista.io import limits
 from tsvista.io.contents import Table
 from tsvista.io.date_forms import date_form

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tsvista._base.files import PathLike
+from tsvista._runtime.files import PathLike
 from tsvista.io.own_outputs import files_of_array_sets, is_own_folder
 
 STANDARD_INPUT = "-"

@@ -8,10 +8,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.numbers import to_floats
-from tsvista._base.series import Series, default_names
-from tsvista._base.wording import counted, listed
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista._runtime.wording import counted, listed
 from tsvista.io import limits
 from tsvista.io.contents import Contents, Recording, Table
 from tsvista.io.date_forms import is_date
@@ -19,6 +17,8 @@ from tsvista.io.keys import Keys, case_keys, keys_of
 from tsvista.io.options import ReadOptions
 from tsvista.io.roles import Roles, assign_roles, refuse_mixed_series
 from tsvista.io.time_axis import TimeAxis, is_repeat, sorted_rows, time_axis
+from tsvista.series.numbers import to_floats
+from tsvista.series.series import Series, default_names
 
 
 def table_contents(table: Table, options: ReadOptions) -> Contents:

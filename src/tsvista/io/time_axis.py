@@ -5,18 +5,18 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from tsvista._base.arrays import Array, Ints
-from tsvista._base.time_columns import (
-    CALENDAR,
-    TIME,
-    is_monotonic,
-    is_time_name,
-)
+from tsvista._runtime.arrays import Array, Ints
 from tsvista.io.contents import Table
 from tsvista.io.date_cells import Times, calendar_days, times_in
 from tsvista.io.number_times import times_from_numbers
 from tsvista.io.options import ReadOptions
 from tsvista.io.roles import DATES, Roles, check_numbers
+from tsvista.series.time_columns import (
+    CALENDAR,
+    TIME,
+    is_monotonic,
+    is_time_name,
+)
 
 _DAY = np.timedelta64(1, "D")
 _CLOCK_UNITS = {"hour": "h", "minute": "m", "second": "s"}

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tsvista._base.forms import with_gaps
-from tsvista._base.numbers import to_floats
-from tsvista._base.series import default_names
-from tsvista._base.time_columns import is_whole
-from tsvista._base.wording import counted
+from tsvista._runtime.wording import counted
 from tsvista.io.archives import without_padding
 from tsvista.io.contents import Contents, Recording, Table
 from tsvista.io.keys import keys_of
 from tsvista.io.number_cells import Numbers, numbers_in
 from tsvista.io.options import ReadOptions
 from tsvista.io.roles import check_numbers, is_case_name, is_label_name
+from tsvista.series.forms import with_gaps
+from tsvista.series.numbers import to_floats
+from tsvista.series.series import default_names
+from tsvista.series.time_columns import is_whole
 
 _ARCHIVE_NAME = re.compile(r"_(TRAIN|TEST)(\.|$)")
 _SHORTEST_CASE = 10

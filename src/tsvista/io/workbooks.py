@@ -5,7 +5,7 @@ import re
 from itertools import islice
 from typing import Any
 
-from tsvista._base.wording import listed
+from tsvista._runtime.wording import listed
 from tsvista.io import limits
 from tsvista.io.contents import Table
 from tsvista.io.footers import footer_size

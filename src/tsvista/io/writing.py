@@ -13,8 +13,8 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
-from tsvista._base.checks import check_choice
-from tsvista._base.files import PathLike, written_whole
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.files import PathLike, written_whole
 from tsvista.io.table_text import as_text, encodable
 
 _SUFFIXES = {"": "csv", ".csv": "csv", ".txt": "csv", ".tsv": "tsv", ".json": "json"}

@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
-from tsvista._base.work import Workers, result_of
+from tsvista._runtime.threads import Workers, result_of
 from tsvista.io.options import ReadOptions
 from tsvista.io.reading import Case
 from tsvista.jobs.held_files import HELD, Reading

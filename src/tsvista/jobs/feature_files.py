@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tsvista._base.checks import check_count
-from tsvista._base.files import PathLike, refuse_overwriting, remove_drafts
+from tsvista._runtime.checks import check_count
+from tsvista._runtime.files import PathLike, refuse_overwriting, remove_drafts
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import resolved
 from tsvista.features.rolling import warn_of_empty

@@ -9,10 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from tsvista._base.arrays import Floats
-from tsvista._base.cleaning import cleaned
-from tsvista._base.collection import matched
-from tsvista._base.series import Series
+from tsvista._runtime.arrays import Floats
 from tsvista.features.blocks import Running, fill, series_blocks
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import Plan
@@ -20,6 +17,9 @@ from tsvista.features.rolling import checked_starts, window_ends, window_rows
 from tsvista.io.reading import Case
 from tsvista.jobs.engine import Work
 from tsvista.jobs.store import Outcome
+from tsvista.series.cleaning import cleaned
+from tsvista.series.collection import matched
+from tsvista.series.series import Series
 
 STEPS_PER_PART = 200_000
 _LEAST_STEPS_PER_UNIT = 32

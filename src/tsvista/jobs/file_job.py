@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from tsvista._base.collection import UNNAMED, is_named_for_case
-from tsvista._base.progress import progress_bar
-from tsvista._base.work import Workers, workers
+from tsvista._runtime.progress import progress_bar
+from tsvista._runtime.threads import Workers, workers
 from tsvista.io.options import ReadOptions
 from tsvista.io.sources import Source
 from tsvista.jobs import engine
@@ -16,6 +15,7 @@ from tsvista.jobs.engine import Failure, Glimpse, Report, Work
 from tsvista.jobs.held_files import HELD
 from tsvista.jobs.inputs import Input, stamped
 from tsvista.jobs.store import Outcome, Store, store_for
+from tsvista.series.collection import UNNAMED, is_named_for_case
 
 
 @dataclass

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.checks import check_choice
-from tsvista._base.files import PathLike, refuse_overwriting
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.files import PathLike, refuse_overwriting
 from tsvista.io.options import ReadOptions
 from tsvista.io.own_outputs import companions
 from tsvista.io.sources import Source, find_sources

@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from tsvista._base.arrays import Array
-from tsvista._base.bins import bin_edges, check_bins
-from tsvista._base.checks import check_choice, check_count
+from tsvista._runtime.arrays import Array
+from tsvista._runtime.checks import check_choice, check_count
 from tsvista.images.batch import Batch, as_batch
 from tsvista.images.gramian import gaf
 from tsvista.images.markov import mtf
 from tsvista.images.recurrence import recurrence_plot
+from tsvista.series.bins import bin_edges, check_bins
 
 PLANES = {
     "gasf": ("gasf",),

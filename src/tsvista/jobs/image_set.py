@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import tsvista
-from tsvista._base.wording import listed
+from tsvista._runtime.wording import listed
 from tsvista.io.own_outputs import ARRAY, MANIFEST, SETTINGS
 from tsvista.io.sources import Source
 from tsvista.io.writing import write_tables

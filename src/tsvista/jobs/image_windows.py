@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tsvista._base.checks import check_count
-from tsvista._base.series import Series
-from tsvista._base.windows import window_starts
+from tsvista._runtime.checks import check_count
+from tsvista.series.series import Series
+from tsvista.series.windows import window_starts
 
 _SIDES = {0: (), 1: ("train", "test"), 2: ("train", "val", "test")}
 

@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array
-from tsvista._base.choices import Missing, Transform
-from tsvista._base.cleaning import all_finite, cleaned
-from tsvista._base.collection import matched
-from tsvista._base.series import Series
+from tsvista._runtime.arrays import Array
+from tsvista._runtime.choices import Missing, Transform
 from tsvista.io.reading import Case
 from tsvista.jobs.engine import Work
 from tsvista.jobs.image_recipe import Recipe
 from tsvista.jobs.image_windows import Cutting, time_texts
 from tsvista.jobs.store import Outcome
+from tsvista.series.cleaning import all_finite, cleaned
+from tsvista.series.collection import matched
+from tsvista.series.series import Series
 
 VALUES_PER_PART = 2**21
 _LEAST_VALUES_PER_IMAGE = 2**10

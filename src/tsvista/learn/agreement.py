@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tsvista._base.arrays import Ints
+from tsvista._runtime.arrays import Ints
 
 
 def agreement(first: Ints, second: Ints) -> tuple[float, float]:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.checks import check_count
-from tsvista._base.seeds import as_seed
-from tsvista._base.work import map_in_order
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista._runtime.checks import check_count
+from tsvista._runtime.seeds import as_seed
+from tsvista._runtime.threads import map_in_order
 from tsvista.learn.agreement import agreement
 from tsvista.learn.columns import Selection, as_table, feature_columns, labels_for
 from tsvista.learn.components import min_max, principal_components

@@ -7,12 +7,12 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from tsvista._base.arrays import Array, Floats
-from tsvista._base.frames import is_frame
-from tsvista._base.numbers import as_array, to_floats
-from tsvista._base.wording import listed
+from tsvista._runtime.arrays import Array, Floats
+from tsvista._runtime.wording import listed
 from tsvista.features.sets.mhvg import OF_A_GRAPH
 from tsvista.features.surrogates import without_tests
+from tsvista.series.frames import is_frame
+from tsvista.series.numbers import as_array, to_floats
 
 Selection: TypeAlias = str | Sequence[Any] | None
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats
+from tsvista._runtime.arrays import Array, Floats
 
 MAX_COMPONENTS = 10_000
 _ROUNDING = 1e-14

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from tsvista._base.checks import check_choice
-from tsvista._base.choices import Missing
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.choices import Missing
 from tsvista.images.batch import Batch
 from tsvista.images.devices import Tensor, namespace, to_host
 from tsvista.images.gramian import Method, SampleRange, gaf, inverse_gaf

@@ -6,12 +6,12 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from tsvista._base.choices import Missing
-from tsvista._base.frames import is_frame
-from tsvista._base.series import default_names
+from tsvista._runtime.choices import Missing
 from tsvista.images.batch import Batch, as_batch
 from tsvista.images.devices import Tensor, namespace
 from tsvista.learn.input_names import check_input_names
+from tsvista.series.frames import is_frame
+from tsvista.series.series import default_names
 
 
 class ImageTransformer(TransformerMixin, BaseEstimator):

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.compile import kernel, step
-from tsvista._base.work import run_stoppable
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.threads import run_stoppable
 
 LEADING_COMPONENTS = 32
 """The starts are compared on this many components, and the best are finished on all."""

@@ -4,13 +4,13 @@ from typing import Any, Literal
 
 from sklearn.utils.validation import check_is_fitted
 
-from tsvista._base.bins import Strategy
-from tsvista._base.checks import check_choice
-from tsvista._base.choices import Missing
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.choices import Missing
 from tsvista.images.batch import Batch
 from tsvista.images.devices import Tensor
 from tsvista.images.markov import mtf, pooled_chain
 from tsvista.learn.imaging import ImageTransformer, without_channel_axis
+from tsvista.series.bins import Strategy
 
 
 class MarkovTransitionField(ImageTransformer):

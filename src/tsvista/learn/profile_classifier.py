@@ -12,10 +12,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted
 
-from tsvista._base.arrays import Array, Floats, Ints
-from tsvista._base.checks import check_choice
-from tsvista._base.choices import Missing
-from tsvista._base.seeds import as_seed
+from tsvista._runtime.arrays import Array, Floats, Ints
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.choices import Missing
+from tsvista._runtime.seeds import as_seed
 from tsvista.learn.visibility import VisibilityFeatures
 
 _SHARES = {"shape": 0.55, "amplitude": 0.28, "coupling": 0.17}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tsvista._base.choices import Missing
+from tsvista._runtime.choices import Missing
 from tsvista.images.batch import Batch
 from tsvista.images.devices import Tensor
 from tsvista.images.recurrence import joint_recurrence_plot, recurrence_plot

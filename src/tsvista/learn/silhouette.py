@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.compile import kernel
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista._runtime.compile import kernel
 
 MOST_SCORED = 10_000
 """Of more cases than this, a sample is scored, each against all cases."""

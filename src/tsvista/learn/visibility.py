@@ -7,18 +7,18 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from tsvista._base.arrays import Array, Floats
-from tsvista._base.choices import Missing, Scale, Transform
-from tsvista._base.collection import Collection, as_collection, matched
-from tsvista._base.forms import with_gaps
-from tsvista._base.frames import is_frame
-from tsvista._base.numbers import as_array
-from tsvista._base.series import default_names
-from tsvista._base.wording import listed
+from tsvista._runtime.arrays import Array, Floats
+from tsvista._runtime.choices import Missing, Scale, Transform
+from tsvista._runtime.wording import listed
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import Plan, min_length, resolved
 from tsvista.features.table import feature_table
 from tsvista.learn.input_names import check_input_names
+from tsvista.series.collection import Collection, as_collection, matched
+from tsvista.series.forms import with_gaps
+from tsvista.series.frames import is_frame
+from tsvista.series.numbers import as_array
+from tsvista.series.series import default_names
 
 
 class VisibilityFeatures(TransformerMixin, BaseEstimator):

@@ -5,8 +5,8 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from tsvista._base.arrays import Ints, frozen
-from tsvista._base.checks import check_choice, check_count
+from tsvista._runtime.arrays import Ints, frozen
+from tsvista._runtime.checks import check_choice, check_count
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tsvista._base.arrays import Floats, Ints
+from tsvista._runtime.arrays import Floats, Ints
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph, as_graph
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.checks import check_count
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista._runtime.checks import check_count
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.boxes import Method, cover_with, coverer_of

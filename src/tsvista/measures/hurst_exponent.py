@@ -8,11 +8,11 @@ from typing import Any, Literal
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats
-from tsvista._base.checks import check_choice
-from tsvista._base.choices import Missing
-from tsvista._base.forms import as_channel
+from tsvista._runtime.arrays import Array, Floats
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.choices import Missing
 from tsvista.measures.turning import N_BLOCKS, Turning, turning
+from tsvista.series.forms import as_channel
 
 MIN_LENGTH = 64
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Floats, Ints
-from tsvista._base.compile import kernel
-from tsvista._base.integers import as_index
+from tsvista._runtime.arrays import Floats, Ints
+from tsvista._runtime.compile import kernel
+from tsvista._runtime.integers import as_index
 from tsvista.graphs.multilayer import DegreeKind, Layer, MultilayerGraph
 
 

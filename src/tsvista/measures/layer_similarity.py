@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.compile import kernel
-from tsvista._base.integers import count_bits
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista._runtime.compile import kernel
+from tsvista._runtime.integers import count_bits
 from tsvista.graphs.batches import EdgeLists, with_degrees
 from tsvista.graphs.multilayer import MultilayerGraph
 

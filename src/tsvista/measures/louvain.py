@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Ints, frozen
-from tsvista._base.compile import kernel, step
-from tsvista._base.integers import as_index, next_random, signed
-from tsvista._base.seeds import Rng, as_seed
-from tsvista._base.work import run_stoppable
+from tsvista._runtime.arrays import Array, Ints, frozen
+from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.integers import as_index, next_random, signed
+from tsvista._runtime.seeds import Rng, as_seed
+from tsvista._runtime.threads import run_stoppable
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.graphs.neighbours import Neighbours, most_targets

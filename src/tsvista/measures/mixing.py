@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from tsvista._base.arrays import Floats, Ints, frozen
-from tsvista._base.compile import kernel
-from tsvista._base.integers import as_index, signed
+from tsvista._runtime.arrays import Floats, Ints, frozen
+from tsvista._runtime.compile import kernel
+from tsvista._runtime.integers import as_index, signed
 from tsvista.graphs.batches import Batch
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph

@@ -10,10 +10,10 @@ import math
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Ints
-from tsvista._base.compile import kernel, step
-from tsvista._base.integers import count_bits, signed
-from tsvista._base.work import run_stoppable
+from tsvista._runtime.arrays import Array, Ints
+from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.integers import count_bits, signed
+from tsvista._runtime.threads import run_stoppable
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.graphs.neighbours import Neighbours

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Ints
-from tsvista._base.compile import kernel, step
-from tsvista._base.integers import as_index, signed
+from tsvista._runtime.arrays import Array, Ints
+from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.integers import as_index, signed
 from tsvista.graphs.batches import Batch
 
 

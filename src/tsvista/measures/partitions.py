@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Ints
-from tsvista._base.compile import kernel
-from tsvista._base.integers import as_index, signed
+from tsvista._runtime.arrays import Array, Ints
+from tsvista._runtime.compile import kernel
+from tsvista._runtime.integers import as_index, signed
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph

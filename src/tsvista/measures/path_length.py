@@ -7,9 +7,9 @@ and on small graphs, the search takes over.
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats
-from tsvista._base.compile import kernel
-from tsvista._base.work import run_stoppable
+from tsvista._runtime.arrays import Array, Floats
+from tsvista._runtime.compile import kernel
+from tsvista._runtime.threads import run_stoppable
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.graphs.neighbours import Neighbours

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.checks import check_count
-from tsvista._base.compile import kernel
-from tsvista._base.integers import as_index
-from tsvista._base.seeds import Rng, as_seed
-from tsvista._base.work import run_stoppable
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista._runtime.checks import check_count
+from tsvista._runtime.compile import kernel
+from tsvista._runtime.integers import as_index
+from tsvista._runtime.seeds import Rng, as_seed
+from tsvista._runtime.threads import run_stoppable
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.graphs.neighbours import Neighbours

@@ -5,10 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints, frozen
-from tsvista._base.checks import check_choice, check_count
-from tsvista._base.compile import kernel
-from tsvista._base.integers import as_index
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista._runtime.checks import check_choice, check_count
+from tsvista._runtime.compile import kernel
+from tsvista._runtime.integers import as_index
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import as_graph
 from tsvista.measures.accepted import plain_graph

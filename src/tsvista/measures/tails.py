@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats
-from tsvista._base.checks import check_count
-from tsvista._base.compile import kernel
+from tsvista._runtime.arrays import Array, Floats
+from tsvista._runtime.checks import check_count
+from tsvista._runtime.compile import kernel
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph

@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Floats, Ints, frozen
-from tsvista._base.compile import kernel, step
+from tsvista._runtime.arrays import Floats, Ints, frozen
+from tsvista._runtime.compile import kernel, step
 
 N_BLOCKS = 20
 

@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
-from tsvista._base.arrays import Array, Floats, Ints
-from tsvista._base.checks import check_choice, check_count
+from tsvista._runtime.arrays import Array, Floats, Ints
+from tsvista._runtime.checks import check_choice, check_count
 from tsvista.learn.clustering import Clustering
 from tsvista.plot import style
 

@@ -6,13 +6,13 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 
-from tsvista._base.arrays import Floats, Ints
-from tsvista._base.checks import check_count
-from tsvista._base.choices import Missing
-from tsvista._base.forms import as_series
-from tsvista._base.series import Series
+from tsvista._runtime.arrays import Floats, Ints
+from tsvista._runtime.checks import check_count
+from tsvista._runtime.choices import Missing
 from tsvista.plot import style
 from tsvista.plot.lines import draw_line, unit_range
+from tsvista.series.forms import as_series
+from tsvista.series.series import Series
 
 _MOST_STEMS = 170
 _MOST_DIRECT_LAGS = 400

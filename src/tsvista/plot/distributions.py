@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
-from tsvista._base.arrays import Ints
-from tsvista._base.checks import check_choice
+from tsvista._runtime.arrays import Ints
+from tsvista._runtime.checks import check_choice
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import DegreeKind, MultilayerGraph
 from tsvista.measures import degrees as measures

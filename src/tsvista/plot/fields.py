@@ -5,14 +5,14 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from tsvista._base.arrays import Floats
-from tsvista._base.checks import check_choice
-from tsvista._base.forms import as_channel
+from tsvista._runtime.arrays import Floats
+from tsvista._runtime.checks import check_choice
 from tsvista.images.devices import namespace, to_host
 from tsvista.images.gramian import SampleRange, cosines, gaf
 from tsvista.images.markov import mtf
 from tsvista.images.recurrence import Embedding, recurrence_plot
 from tsvista.plot import style
+from tsvista.series.forms import as_channel
 
 MOST_PIXELS = 1000
 _MOST_MARKED = 120

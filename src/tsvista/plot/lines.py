@@ -7,9 +7,9 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from tsvista._base.arrays import Floats
-from tsvista._base.series import Series
+from tsvista._runtime.arrays import Floats
 from tsvista.plot import style
+from tsvista.series.series import Series
 
 _COLUMNS = 800
 

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
-from tsvista._base.arrays import Array, Floats, Ints
+from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import as_graph
 from tsvista.graphs.quantile import QuantileGraph

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from tsvista._base.arrays import Array, Floats, Ints
-from tsvista._base.checks import check_count
+from tsvista._runtime.arrays import Array, Floats, Ints
+from tsvista._runtime.checks import check_count
 from tsvista.learn.clustering import Clustering
 from tsvista.learn.columns import Selection, as_table, feature_columns, labels_for
 from tsvista.learn.components import min_max

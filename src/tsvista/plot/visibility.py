@@ -8,8 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
-from tsvista._base.arrays import Floats, Ints
-from tsvista._base.series import Series
+from tsvista._runtime.arrays import Floats, Ints
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.horizontal import horizontal_edges
 from tsvista.graphs.multilayer import MultilayerGraph, as_graph
@@ -17,6 +16,7 @@ from tsvista.graphs.quantile import QuantileGraph
 from tsvista.plot import style
 from tsvista.plot.lines import draw_line, label_steps, unit_range
 from tsvista.plot.transitions import draw_transitions
+from tsvista.series.series import Series
 
 Steps: TypeAlias = tuple[int, int] | None
 

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from tsvista._base.arrays import Floats
-from tsvista._base.forms import with_gaps
-from tsvista._base.series import Series
-from tsvista._base.wording import listed
+from tsvista._runtime.arrays import Floats
+from tsvista._runtime.wording import listed
 from tsvista.features.surrogates import without_tests
 from tsvista.plot import style
 from tsvista.plot.lines import draw_channels, draw_line, label_steps
+from tsvista.series.forms import with_gaps
+from tsvista.series.series import Series
 
 _PANELS_BY_DEFAULT = 4
 _MOST_PANELS = 12

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats
-from tsvista._base.checks import check_count
+from tsvista._runtime.arrays import Array, Floats
+from tsvista._runtime.checks import check_count
 from tsvista.simulate.processes import check_size, garch, var, white_noise
 
 _WEAK = [[1.0, 0.1], [0.1, 1.5]]

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from scipy.fft import dct, next_fast_len
 
-from tsvista._base.arrays import Floats, frozen
-from tsvista._base.checks import check_count
-from tsvista._base.series import check_length
+from tsvista._runtime.arrays import Floats, frozen
+from tsvista._runtime.checks import check_count
+from tsvista.series.series import check_length
 from tsvista.simulate.processes import check_size
 
 _LONGEST_REMEMBERED = 2**17

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from tsvista._base.arrays import Array, Floats, frozen
-from tsvista._base.checks import check_count
-from tsvista._base.compile import kernel
+from tsvista._runtime.arrays import Array, Floats, frozen
+from tsvista._runtime.checks import check_count
+from tsvista._runtime.compile import kernel
 
 MAX_VALUES = 1_000_000_000
 

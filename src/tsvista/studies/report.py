@@ -17,7 +17,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 import tsvista
-from tsvista._base.files import PathLike, written_whole
+from tsvista._runtime.files import PathLike, written_whole
 from tsvista.io.own_outputs import PAGE, report_files
 from tsvista.io.writing import write_table
 from tsvista.plot import style

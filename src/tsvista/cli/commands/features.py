@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from tsvista._base.choices import SURROGATES
+from tsvista._runtime.choices import SURROGATES
 from tsvista.cli.feature_options import FeatureChoices
 from tsvista.cli.messages import say
 from tsvista.cli.reading import FileOptions, Files

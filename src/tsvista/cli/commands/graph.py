@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tsvista._base.files import refuse_overwriting, written_whole
+from tsvista._runtime.files import refuse_overwriting, written_whole
 from tsvista.cli.feature_options import Scale
 from tsvista.cli.messages import say
 from tsvista.cli.option_groups import option
@@ -16,7 +16,7 @@ from tsvista.graphs.options import DIRECTIONS, SUFFIXES, WEIGHTS
 from tsvista.io.sources import find_sources
 
 if TYPE_CHECKING:
-    from tsvista._base.series import Series
+    from tsvista.series.series import Series
 
 _OF_ONE_CHANNEL = ("use_times", "directed", "weight", "min_weight", "max_weight", "penetrable")
 _OPTIONS_OF_KIND = {
@@ -145,7 +145,7 @@ def _check_outputs(file: Path, output: Path, nodes: Path | None) -> None:
 
 
 def _series(file: Path, reading: FileOptions, name: str | None, clean: bool) -> "Series":
-    from tsvista._base.wording import listed
+    from tsvista._runtime.wording import listed
 
     cases = {case.name: case.data for case in load(find_sources(file), reading, clean=clean)}
     if name is None and len(cases) == 1:
@@ -158,7 +158,7 @@ def _series(file: Path, reading: FileOptions, name: str | None, clean: bool) -> 
 
 def _build(series: "Series", kind: str, given: dict[str, Any], missing: Any) -> Any:
     import tsvista as tv
-    from tsvista._base.wording import listed
+    from tsvista._runtime.wording import listed
 
     if kind.startswith("multiplex"):
         return tv.multiplex(series, "nvg" if kind.endswith("nvg") else "hvg")

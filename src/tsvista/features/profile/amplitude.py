@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from tsvista._base.arrays import Floats
-from tsvista._base.compile import kernel, step
+from tsvista._runtime.arrays import Floats
+from tsvista._runtime.compile import kernel, step
 from tsvista.features.profile.views import Standard
 
 COLUMNS = (

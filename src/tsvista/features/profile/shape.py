@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints
-from tsvista._base.compile import kernel, step
-from tsvista._base.integers import as_index, signed
-from tsvista._base.work import run_stoppable
+from tsvista._runtime.arrays import Array, Floats, Ints
+from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.integers import as_index, signed
+from tsvista._runtime.threads import run_stoppable
 from tsvista.features.profile.views import RECIPES, VIEWS, Standard, make_view
 from tsvista.graphs.horizontal import add_horizontal_edges
 

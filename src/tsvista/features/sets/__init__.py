@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import NamedTuple
 
-from tsvista._base.arrays import Floats, Ints
+from tsvista._runtime.arrays import Floats, Ints
 from tsvista.features.options import FeatureOptions
 
 

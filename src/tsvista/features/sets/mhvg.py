@@ -4,8 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, Ints
-from tsvista._base.compile import kernel
+from tsvista._runtime.arrays import Array, Floats, Ints
+from tsvista._runtime.compile import kernel
 from tsvista.features.options import FeatureOptions
 from tsvista.features.sets import FeatureSet, Rows
 from tsvista.graphs.multilayer import HORIZONTAL, Visibility

@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from tsvista._base.arrays import Floats, Ints
+from tsvista._runtime.arrays import Floats, Ints
 from tsvista.features.options import FeatureOptions
 from tsvista.features.profile import amplitude, coupling, shape
 from tsvista.features.profile.views import standardised

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tsvista._base.arrays import Floats
+from tsvista._runtime.arrays import Floats
 from tsvista.features.options import FeatureOptions
 from tsvista.features.sets import FeatureSet, Rows
 from tsvista.graphs.batches import with_degrees

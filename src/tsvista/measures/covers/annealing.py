@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Ints
-from tsvista._base.compile import kernel, step
-from tsvista._base.integers import next_random
-from tsvista._base.work import run_stoppable
+from tsvista._runtime.arrays import Array, Ints
+from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.integers import next_random
+from tsvista._runtime.threads import run_stoppable
 from tsvista.graphs.neighbours import Neighbours
 from tsvista.measures.covers.balls import list_ball
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Ints
+from tsvista._runtime.arrays import Array, Ints
 from tsvista.graphs.batches import Batch
 from tsvista.graphs.neighbours import Neighbours
 from tsvista.measures.covers.admission import admit

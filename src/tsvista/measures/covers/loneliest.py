@@ -6,9 +6,9 @@ searches from every node, so a graph whose searches are long is left as it was.
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Ints
-from tsvista._base.compile import kernel, step
-from tsvista._base.work import run_stoppable
+from tsvista._runtime.arrays import Array, Ints
+from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.threads import run_stoppable
 from tsvista.graphs.neighbours import Neighbours
 from tsvista.measures.covers.balls import list_ball
 

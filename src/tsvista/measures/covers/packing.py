@@ -7,9 +7,9 @@ is itself a box, so the cover meets the bound.
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Ints
-from tsvista._base.compile import kernel, step
-from tsvista._base.work import run_stoppable
+from tsvista._runtime.arrays import Array, Ints
+from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.threads import run_stoppable
 from tsvista.graphs.neighbours import Neighbours
 
 _BRIEF_ENDS = 2_000_000

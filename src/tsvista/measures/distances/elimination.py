@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array
-from tsvista._base.compile import step
-from tsvista._base.integers import as_index, signed
+from tsvista._runtime.arrays import Array
+from tsvista._runtime.compile import step
+from tsvista._runtime.integers import as_index, signed
 
 # An entry is `length << 32 | node`, so that the lesser of two entries is the shorter way.
 NODE = 0xFFFFFFFF

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats
-from tsvista._base.compile import kernel, step
-from tsvista._base.integers import as_index, signed
+from tsvista._runtime.arrays import Array, Floats
+from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.integers import as_index, signed
 from tsvista.graphs.neighbours import most_targets
 from tsvista.measures.distances.vectors import LANES, either, load, set_bits, store
 

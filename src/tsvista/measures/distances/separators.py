@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._base.arrays import Array
-from tsvista._base.compile import step
-from tsvista._base.integers import as_index, lowest_bit, signed
+from tsvista._runtime.arrays import Array
+from tsvista._runtime.compile import step
+from tsvista._runtime.integers import as_index, lowest_bit, signed
 from tsvista.measures.distances.elimination import NO_ROOM, NOWHERE, TOO_COSTLY, Bags, Remaining
 from tsvista.measures.distances.vectors import (
     LANES,

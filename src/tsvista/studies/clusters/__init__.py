@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from tsvista._base.collection import as_collection
-from tsvista._base.files import PathLike, refuse_overwriting
-from tsvista._base.forms import with_gaps
+from tsvista._runtime.files import PathLike, refuse_overwriting
 from tsvista.features.options import FeatureOptions
 from tsvista.features.table import feature_table
 from tsvista.io.own_outputs import PAGE
 from tsvista.io.reading import Case
 from tsvista.learn.clustering import Clustering, cluster
+from tsvista.series.collection import as_collection
+from tsvista.series.forms import with_gaps
 from tsvista.studies.clusters.page import FILES, page
 from tsvista.studies.report import check_folder
 

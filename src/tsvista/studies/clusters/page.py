@@ -8,11 +8,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from tsvista import plot
-from tsvista._base.series import Series
 from tsvista.learn.clustering import Clustering
 from tsvista.learn.columns import measure_of
 from tsvista.plot import style
 from tsvista.plot.lines import draw_channels
+from tsvista.series.series import Series
 from tsvista.studies.report import Report
 
 FILES = ("assignments.csv", "features.csv", "distinctions.csv", "scores_by_k.csv")

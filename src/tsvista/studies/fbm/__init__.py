@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from tsvista._base.files import PathLike
+from tsvista._runtime.files import PathLike
 from tsvista.studies.fbm.experiment import FULL, QUICK, experiment
 from tsvista.studies.fbm.page import FILES, page
 from tsvista.studies.report import check_folder

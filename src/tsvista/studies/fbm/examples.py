@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from scipy.sparse.csgraph import shortest_path
 
 from tsvista import plot
-from tsvista._base.arrays import Floats, Ints
+from tsvista._runtime.arrays import Floats, Ints
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.visibility import hvg
 from tsvista.plot import style

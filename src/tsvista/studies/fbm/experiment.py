@@ -12,10 +12,10 @@ import numpy as np
 import pandas as pd
 
 from tsvista import measures
-from tsvista._base.arrays import Floats
-from tsvista._base.progress import progress_bar
-from tsvista._base.seeds import Rng, as_seed
-from tsvista._base.work import map_in_order
+from tsvista._runtime.arrays import Floats
+from tsvista._runtime.progress import progress_bar
+from tsvista._runtime.seeds import Rng, as_seed
+from tsvista._runtime.threads import map_in_order
 from tsvista.graphs.visibility import hvg
 from tsvista.measures.hurst_exponent import hurst
 from tsvista.simulate.fractional import fbm

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from tsvista._base.files import PathLike
+from tsvista._runtime.files import PathLike
 from tsvista.studies.mhvg.experiment import experiment
 from tsvista.studies.mhvg.page import FILES, page
 from tsvista.studies.report import check_folder

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from tsvista._base.arrays import Array, Floats
-from tsvista._base.seeds import as_seed
+from tsvista._runtime.arrays import Array, Floats
+from tsvista._runtime.seeds import as_seed
 from tsvista.features.table import feature_table
 from tsvista.learn.clustering import Clustering, cluster
 from tsvista.learn.columns import GROUPS

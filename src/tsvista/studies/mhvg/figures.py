@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from tsvista import plot
-from tsvista._base.arrays import Floats, Ints
-from tsvista._base.forms import as_series
+from tsvista._runtime.arrays import Floats, Ints
 from tsvista.graphs.multilayer import mhvg
 from tsvista.learn.columns import GROUPS
 from tsvista.plot import style
 from tsvista.plot.lines import draw_channels
+from tsvista.series.forms import as_series
 from tsvista.simulate.benchmark import PROCESSES
 from tsvista.studies.mhvg.experiment import Results
 

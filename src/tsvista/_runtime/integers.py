@@ -7,7 +7,7 @@ import numpy as np
 from numba import boolean
 from numba.extending import intrinsic
 
-from tsvista._base.compile import step
+from tsvista._runtime.compile import step
 
 signed = cast(Callable[[Any], int], np.int64)
 """Differences of unsigned values wrap round, and Numba mixes them with signed ones as floats."""

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats
+from tsvista._runtime.arrays import Array, Floats
 
 _LARGEST_EXACT_POWER = 22
 _POWERS_OF_TEN = np.array([float(10**power) for power in range(_LARGEST_EXACT_POWER + 1)])
@@ -43,7 +43,7 @@ def widen(narrow: Array) -> Floats:
     """Convert float32 or float16 through the shortest decimal: float32(0.1) becomes 0.1."""
     if narrow.dtype.itemsize == 2:
         return _half_precision_decimals()[narrow.astype(np.float16).view(np.uint16)]
-    from tsvista._base.shortest import shortest_decimals
+    from tsvista.series.shortest import shortest_decimals
 
     return shortest_decimals(narrow)
 

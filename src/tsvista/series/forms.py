@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Array, frozen
-from tsvista._base.checks import check_choice
-from tsvista._base.choices import Missing, Transform
-from tsvista._base.cleaning import all_finite, cleaned
-from tsvista._base.frames import is_frame, split_frame
-from tsvista._base.numbers import as_array, to_floats
-from tsvista._base.series import MAX_LENGTH, Series, check_length, default_names
-from tsvista._base.wording import in_case, listed
+from tsvista._runtime.arrays import Array, frozen
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.choices import Missing, Transform
+from tsvista._runtime.wording import in_case, listed
+from tsvista.series.cleaning import all_finite, cleaned
+from tsvista.series.frames import is_frame, split_frame
+from tsvista.series.numbers import as_array, to_floats
+from tsvista.series.series import MAX_LENGTH, Series, check_length, default_names
 
 
 def as_series(

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from tsvista._base.arrays import Array
+from tsvista._runtime.arrays import Array
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")

@@ -1,6 +1,6 @@
 import pytest
 
-from tsvista._base.files import refuse_overwriting, remove_drafts, written_whole
+from tsvista._runtime.files import refuse_overwriting, remove_drafts, written_whole
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats
-from tsvista._base.decimals import widen
+from tsvista._runtime.arrays import Array, Floats
+from tsvista.series.decimals import widen
 
 _LARGEST_EXACT_INTEGER = 2**53
 

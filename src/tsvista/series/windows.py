@@ -1,6 +1,6 @@
 """Sliding windows over time."""
 
-from tsvista._base.checks import check_count
+from tsvista._runtime.checks import check_count
 
 
 def window_starts(length: int, window: int, step: int = 1) -> range:

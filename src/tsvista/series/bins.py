@@ -4,8 +4,8 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from tsvista._base.arrays import Floats, Ints
-from tsvista._base.checks import check_choice, check_count
+from tsvista._runtime.arrays import Floats, Ints
+from tsvista._runtime.checks import check_choice, check_count
 
 Strategy: TypeAlias = Literal["quantile", "uniform", "normal"]
 STRATEGIES = ("quantile", "uniform", "normal")

@@ -2,13 +2,13 @@ import os
 import subprocess
 import sys
 
-INNER = "from tsvista._base.compile import step\n@step\ndef inner(): return {}\n"
+INNER = "from tsvista._runtime.compile import step\n@step\ndef inner(): return {}\n"
 INTRINSIC = """from numba import extending, int64
 @extending.intrinsic
 def inner(typing): return int64(), lambda context, *_: context.get_constant(int64, {})
 """
 OUTER = """from inner import inner
-from tsvista._base.compile import kernel
+from tsvista._runtime.compile import kernel
 @kernel
 def outer(): return inner()
 print(outer(), sum(outer.stats.cache_hits.values()))

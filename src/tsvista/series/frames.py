@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from tsvista._base.arrays import Array
-from tsvista._base.numbers import as_array, reads_as_number
-from tsvista._base.time_columns import ROW_NUMBER, TIME, is_time_name, may_be_time_name, time_roles
+from tsvista._runtime.arrays import Array
+from tsvista.series.numbers import as_array, reads_as_number
+from tsvista.series.time_columns import ROW_NUMBER, TIME, is_time_name, may_be_time_name, time_roles
 
 _TIME_TYPES = ("datetime64", "datetime", "date", "time", "timedelta64", "timedelta", "period")
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, frozen
-from tsvista._base.wording import listed
+from tsvista._runtime.arrays import Array, Floats, frozen
+from tsvista._runtime.wording import listed
 
 MAX_LENGTH = 100_000_000
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Array
+from tsvista._runtime.arrays import Array
 
 TIME, ROW_NUMBER = "time", "row number"
 

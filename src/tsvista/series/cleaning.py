@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Array, Floats, frozen
-from tsvista._base.checks import check_choice
-from tsvista._base.choices import MISSING, TRANSFORMS, Missing, Transform
-from tsvista._base.decimals import round_to_digits, without_rounding_noise
-from tsvista._base.series import Series
-from tsvista._base.wording import in_case
+from tsvista._runtime.arrays import Array, Floats, frozen
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.choices import MISSING, TRANSFORMS, Missing, Transform
+from tsvista._runtime.wording import in_case
+from tsvista.series.decimals import round_to_digits, without_rounding_noise
+from tsvista.series.series import Series
 
 
 def interpolated(channel: Floats) -> Floats:

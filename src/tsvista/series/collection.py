@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._base.arrays import Floats, frozen
-from tsvista._base.choices import Missing, Transform
-from tsvista._base.forms import as_series
-from tsvista._base.frames import is_frame
-from tsvista._base.numbers import as_array, is_plain, to_floats
-from tsvista._base.series import Series, default_names
-from tsvista._base.wording import listed
+from tsvista._runtime.arrays import Floats, frozen
+from tsvista._runtime.choices import Missing, Transform
+from tsvista._runtime.wording import listed
+from tsvista.series.forms import as_series
+from tsvista.series.frames import is_frame
+from tsvista.series.numbers import as_array, is_plain, to_floats
+from tsvista.series.series import Series, default_names
 
 UNNAMED = default_names(1)
 

@@ -1,0 +1,1 @@
+"""What every part runs on: the compile policy, threads, progress, and whole files."""

@@ -1,0 +1,1 @@
+"""The checked series and collection, and the one set of rules that turns data into them."""
