@@ -11,7 +11,7 @@ import numpy as np
 
 import tsvista as tv
 from benchmarks.timing import Floor, Row, fixed_cost
-from tsvista.measures.layer_similarity import edge_overlap_matrix, mutual_information_matrix
+from tsvista.measures.layers.similarity import edge_overlap_matrix, mutual_information_matrix
 
 SHAPES = {
     "noise": lambda t, noise: noise,

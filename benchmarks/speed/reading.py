@@ -13,7 +13,7 @@ from pyarrow import csv, parquet
 
 import tsvista as tv
 from benchmarks.timing import Floor, Row, fixed_cost
-from tsvista.io.writing import write_table
+from tsvista.io.write.tables import write_table
 
 
 def rows():

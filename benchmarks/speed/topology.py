@@ -20,7 +20,7 @@ from benchmarks.timing import Floor, Row, fixed_cost
 from tests.naive.fluctuation import dfa
 from tsvista import measures
 from tsvista.cli.app import run
-from tsvista.measures.fractality import SIZES
+from tsvista.measures.covers.fractality import SIZES
 
 SHAPES = {
     "noise": lambda t, rng: rng.normal(size=len(t)),

@@ -20,15 +20,15 @@ from .images.markov import mtf as mtf
 from .images.recurrence import recurrence_plot as recurrence_plot
 from .io.reading import read as read
 from .io.reading import read_collection as read_collection
-from .jobs.feature_files import write_features as write_features
-from .jobs.image_files import write_images as write_images
-from .learn.clustering import Clustering as Clustering
-from .learn.clustering import cluster as cluster
-from .learn.gramian import GramianAngularField as GramianAngularField
-from .learn.markov import MarkovTransitionField as MarkovTransitionField
+from .jobs.features.files import write_features as write_features
+from .jobs.images.files import write_images as write_images
+from .learn.clusters.clustering import Clustering as Clustering
+from .learn.clusters.clustering import cluster as cluster
+from .learn.images.gramian import GramianAngularField as GramianAngularField
+from .learn.images.markov import MarkovTransitionField as MarkovTransitionField
+from .learn.images.recurrence import JointRecurrencePlot as JointRecurrencePlot
+from .learn.images.recurrence import RecurrencePlot as RecurrencePlot
 from .learn.profile_classifier import ProfileClassifier as ProfileClassifier
-from .learn.recurrence import JointRecurrencePlot as JointRecurrencePlot
-from .learn.recurrence import RecurrencePlot as RecurrencePlot
 from .learn.visibility import VisibilityFeatures as VisibilityFeatures
 from .measures.hurst_exponent import hurst as hurst
 

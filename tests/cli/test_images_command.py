@@ -12,9 +12,9 @@ from PIL import Image
 import tsvista as tv
 from tsvista.io.options import ReadOptions
 from tsvista.io.reading import Case
-from tsvista.jobs import image_work
-from tsvista.jobs.image_recipe import Recipe
-from tsvista.jobs.image_windows import Cutting
+from tsvista.jobs.images import work as image_work
+from tsvista.jobs.images.recipe import Recipe
+from tsvista.jobs.images.windows import Cutting
 from tsvista.series.forms import as_series
 
 

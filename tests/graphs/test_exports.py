@@ -6,7 +6,7 @@ import pytest
 from scipy.sparse import load_npz
 
 import tsvista as tv
-from tsvista.graphs import graphml
+from tsvista.graphs.export import graphml
 
 nx = pytest.importorskip("networkx")
 igraph = pytest.importorskip("igraph")

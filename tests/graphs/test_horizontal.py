@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 import tsvista as tv
 from tests.naive.horizontal import cross_edges, edge_set, hvg_edges
 from tests.shapes import PAIRS, pair
-from tsvista.graphs.horizontal import horizontal_edges
+from tsvista.graphs.edges.horizontal import horizontal_edges
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*constant")
 

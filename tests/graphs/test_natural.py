@@ -7,11 +7,11 @@ import tsvista as tv
 from tests.naive.horizontal import edge_set
 from tests.naive.natural import cross_natural_edges, nvg_edges
 from tests.shapes import PAIRS, pair
-from tsvista.graphs import growing
-from tsvista.graphs.density import fewest_edges
+from tsvista.graphs.edges import growing
+from tsvista.graphs.edges.density import fewest_edges
+from tsvista.graphs.edges.sight import terrain_of
 from tsvista.graphs.multilayer import NATURAL
 from tsvista.graphs.scaling import scaled
-from tsvista.graphs.sight import terrain_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*constant")
 

@@ -4,7 +4,7 @@ import pytest
 import tsvista as tv
 from tests.naive.natural import horizontal_blockers, natural_blockers
 from tests.shapes import PAIRS, pair
-from tsvista.graphs import growing
+from tsvista.graphs.edges import growing
 
 
 def weights_by_edge(graph):

@@ -141,8 +141,8 @@ def test_large_files_are_split_as_small_ones_are(tmp_path_factory, text, chosen)
 
     expected = result()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("tsvista.io.delimited.SMALL_BYTES", 0)
-        patch.setattr("tsvista.io.regular_text.SMALL_BYTES", 0)
+        patch.setattr("tsvista.io.text.delimited.SMALL_BYTES", 0)
+        patch.setattr("tsvista.io.text.regular.SMALL_BYTES", 0)
         assert result() == expected
 
 

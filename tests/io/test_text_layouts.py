@@ -19,8 +19,8 @@ import tsvista as tv
 def splitting(request, monkeypatch):
     """Large files are split in another way, which must give the same results."""
     if request.param == "large":
-        monkeypatch.setattr("tsvista.io.delimited.SMALL_BYTES", 0)
-        monkeypatch.setattr("tsvista.io.regular_text.SMALL_BYTES", 0)
+        monkeypatch.setattr("tsvista.io.text.delimited.SMALL_BYTES", 0)
+        monkeypatch.setattr("tsvista.io.text.regular.SMALL_BYTES", 0)
 
 
 def lines_of(frame, row="{date},{temp},{load}"):

@@ -6,8 +6,8 @@ import pandas as pd
 import pyarrow.csv as arrow_csv
 import pytest
 
-from tsvista.io import writing
-from tsvista.io.writing import write_table, write_tables
+from tsvista.io.write import tables as writing
+from tsvista.io.write.tables import write_table, write_tables
 
 NAMES = ["=1+1", "@a", "-b", "+c", "\td", "a;=b", 'say "x",\ny', "ünï", "-1"]
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import tsvista as tv
-from tsvista.jobs.store import Store
+from tsvista.jobs.engine.checkpoint import Store
 
 distributed = pytest.importorskip("distributed")
 

@@ -14,10 +14,11 @@ import pytest
 import tsvista as tv
 from tsvista.io.options import ReadOptions
 from tsvista.io.sources import find_sources
-from tsvista.jobs import feature_work, held_files
-from tsvista.jobs.feature_work import FeatureWork
-from tsvista.jobs.inputs import stamped
-from tsvista.jobs.store import Store, store_for
+from tsvista.jobs.engine import held_files
+from tsvista.jobs.engine.checkpoint import Store, store_for
+from tsvista.jobs.engine.inputs import stamped
+from tsvista.jobs.features import work as feature_work
+from tsvista.jobs.features.work import FeatureWork
 
 
 def save(path, values):

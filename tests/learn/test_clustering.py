@@ -13,8 +13,8 @@ from sklearn.preprocessing import minmax_scale
 
 import tsvista as tv
 from tests.naive import mining as naive
-from tsvista.learn import components, silhouette
-from tsvista.learn.agreement import agreement
+from tsvista.learn.clusters import components, silhouette
+from tsvista.learn.clusters.agreement import agreement
 
 
 def blobs(rng, sizes=(30, 20, 10), width=5, spread=0.05):

@@ -15,8 +15,8 @@ from tests.shapes import PAIRS
 from tsvista.measures import box_cover, fractal_dimension
 from tsvista.measures.covers import admission
 from tsvista.measures.covers.annealing import MAX_ANNEALED_NODES
+from tsvista.measures.covers.fractality import SIZES
 from tsvista.measures.covers.ordering import far_ends_first
-from tsvista.measures.fractality import SIZES
 
 
 def assert_valid(cover, distances):

@@ -7,7 +7,7 @@ import tsvista as tv
 from tests.naive import family as naive
 from tests.naive.horizontal import edge_set
 from tests.shapes import PAIRS, pair
-from tsvista.measures.layer_similarity import edge_overlap_matrix, mutual_information_matrix
+from tsvista.measures.layers.similarity import edge_overlap_matrix, mutual_information_matrix
 
 
 @pytest.mark.parametrize("shape", PAIRS)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import tsvista as tv
 from tests.naive import network
 from tests.shapes import PAIRS, pair
-from tsvista.measures import path_length
+from tsvista.measures.distances import path_length
 from tsvista.measures.distances.elimination import NO_ROOM, TOO_COSTLY
 from tsvista.series.forms import as_channel
 

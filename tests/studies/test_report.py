@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from tsvista.plot import style
-from tsvista.studies.report import Report
+from tsvista.reports.page import Report
 
 MARKUP = "<script>\"'&{{ 1 }}"
 

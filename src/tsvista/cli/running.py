@@ -8,7 +8,7 @@ import typer
 from tsvista.cli.messages import say
 
 if TYPE_CHECKING:
-    from tsvista.jobs.engine import Report
+    from tsvista.jobs.engine.dispatch import Report
 
 Jobs = Annotated[
     int, typer.Option("--jobs", "-j", help="Threads; -1 is all cores.", rich_help_panel="Running")

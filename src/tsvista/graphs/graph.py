@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista.graphs.adjacency import Neighbours, link
 from tsvista.graphs.batches import Batch, EdgeLists, with_degrees
-from tsvista.graphs.exports import Exports
-from tsvista.graphs.neighbours import Neighbours, link
+from tsvista.graphs.export.formats import Exports
 from tsvista.series.series import Series
 
 if TYPE_CHECKING:

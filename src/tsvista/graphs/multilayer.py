@@ -16,11 +16,11 @@ from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing, Scale
 from tsvista._runtime.compile import kernel
 from tsvista.graphs.batches import EdgeLists
-from tsvista.graphs.exports import Exports
+from tsvista.graphs.edges.growing import allocate_edges, check_edge_count
+from tsvista.graphs.edges.horizontal import cross_horizontal_edges, horizontal_edges
+from tsvista.graphs.edges.natural import cross_natural_edges, natural_edges
+from tsvista.graphs.export.formats import Exports
 from tsvista.graphs.graph import Graph
-from tsvista.graphs.growing import allocate_edges, check_edge_count
-from tsvista.graphs.horizontal import cross_horizontal_edges, horizontal_edges
-from tsvista.graphs.natural import cross_natural_edges, natural_edges
 from tsvista.graphs.scaling import (
     Scaled,
     constant_channels,

@@ -5,12 +5,12 @@ from typing import Any
 from tsvista._runtime.arrays import Floats, Ints
 from tsvista._runtime.checks import check_count
 from tsvista._runtime.choices import Missing
+from tsvista.graphs.edges.horizontal import edges_of_one
+from tsvista.graphs.edges.natural import earlier_neighbours
+from tsvista.graphs.edges.penetrable import penetrable_horizontal_edges, penetrable_natural_edges
+from tsvista.graphs.edges.sight import terrain_of
 from tsvista.graphs.graph import Graph
-from tsvista.graphs.horizontal import edges_of_one
-from tsvista.graphs.natural import earlier_neighbours
 from tsvista.graphs.options import Direction, Weight
-from tsvista.graphs.penetrable import penetrable_horizontal_edges, penetrable_natural_edges
-from tsvista.graphs.sight import terrain_of
 from tsvista.graphs.times import timed_channel
 from tsvista.graphs.weights import PLAIN, check_weighing, weighed
 from tsvista.series.forms import as_channel

@@ -13,9 +13,9 @@ import numpy as np
 from tsvista._runtime.arrays import Floats, Ints
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.compile import kernel, step
+from tsvista.graphs.edges.sight import NO_TIMES
+from tsvista.graphs.edges.whole_numbers import make_whole
 from tsvista.graphs.options import DIRECTIONS, WEIGHTS, Direction, Weight
-from tsvista.graphs.sight import NO_TIMES
-from tsvista.graphs.whole_numbers import make_whole
 
 _UNWEIGHTED = -1
 # In the order of WEIGHTS, where each absolute weight has an odd place after its signed one.

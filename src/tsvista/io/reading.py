@@ -13,9 +13,9 @@ import pandas as pd
 from tsvista._runtime.arrays import Array
 from tsvista._runtime.files import PathLike
 from tsvista._runtime.wording import counted
-from tsvista.io.formats import contents_of
+from tsvista.io.formats.numpy_files import Expected
+from tsvista.io.formats.registry import contents_of
 from tsvista.io.gaps import checked_series
-from tsvista.io.numpy_files import Expected
 from tsvista.io.options import ReadOptions
 from tsvista.io.sources import STANDARD_INPUT, Source, find_sources
 from tsvista.series.series import Series

@@ -4,7 +4,7 @@ import numpy as np
 
 from tsvista.graphs.graph import Graph
 from tsvista.measures.accepted import plain_graph
-from tsvista.measures.sequential import check_one_layer
+from tsvista.measures.graphlets.sequential import check_one_layer
 
 
 def irreversibility(graph: Graph) -> float:

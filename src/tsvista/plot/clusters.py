@@ -12,7 +12,7 @@ from matplotlib.ticker import PercentFormatter
 
 from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista._runtime.checks import check_choice, check_count
-from tsvista.learn.clustering import Clustering
+from tsvista.learn.clusters.clustering import Clustering
 from tsvista.plot import style
 
 MOST_GROUPS = 20

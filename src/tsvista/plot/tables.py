@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 
 from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista._runtime.checks import check_count
-from tsvista.learn.clustering import Clustering
-from tsvista.learn.columns import Selection, as_table, feature_columns, labels_for
-from tsvista.learn.components import min_max
+from tsvista.learn.clusters.clustering import Clustering
+from tsvista.learn.clusters.columns import Selection, as_table, feature_columns, labels_for
+from tsvista.learn.clusters.components import min_max
 from tsvista.plot import style
 
 MOST_CELLS = 600

@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 
 from tsvista._runtime.arrays import Floats, Ints
+from tsvista.graphs.edges.horizontal import horizontal_edges
 from tsvista.graphs.graph import Graph
-from tsvista.graphs.horizontal import horizontal_edges
 from tsvista.graphs.multilayer import MultilayerGraph, as_graph
 from tsvista.graphs.quantile import QuantileGraph
 from tsvista.plot import style

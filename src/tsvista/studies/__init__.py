@@ -1,1 +1,1 @@
-"""The papers' experiments, and HTML reports."""
+"""The papers' experiments."""

@@ -38,7 +38,7 @@ def command(
     jobs: Jobs = -1,
 ) -> None:
     """Cluster series by their features, and write assignments.csv and report.html."""
-    from tsvista.studies import clusters as study
+    from tsvista.reports import clusters as study
 
     sources = find_sources(files)
     study.check_output(output, [source.path for source in sources])

@@ -37,8 +37,8 @@ def command(
     n_surrogates: Annotated[int, typer.Option(help="The number of copies.")] = 199,
 ) -> None:
     """Write a row of features for each recording, or for each of its windows."""
-    from tsvista.jobs.dask_client import connected
-    from tsvista.jobs.feature_files import write_features
+    from tsvista.jobs.engine.dask_client import connected
+    from tsvista.jobs.features.files import write_features
 
     with connected(running.scheduler) as client:
         report = write_features(

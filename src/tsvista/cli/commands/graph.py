@@ -107,7 +107,7 @@ def command(
     matrix: Annotated[bool, option(_DRAWING, "Draw the adjacency matrix.", "--matrix")] = False,
 ) -> None:
     """Write a series' visibility graph to a file, or draw it."""
-    from tsvista.io.writing import write_table
+    from tsvista.io.write.tables import write_table
 
     given, drawn = options.given(), output.suffix.lower() in _PICTURES
     _check_outputs(file, output, nodes)
@@ -130,7 +130,7 @@ def command(
 
 
 def _check_outputs(file: Path, output: Path, nodes: Path | None) -> None:
-    from tsvista.io.writing import table_format
+    from tsvista.io.write.tables import table_format
 
     if file.is_dir():
         raise ValueError(f"{file} is a folder; name the file of one series")

@@ -71,8 +71,8 @@ def command(
     running: RunOptions,
 ) -> None:
     """Write an image for each recording, or for each of its windows, with a manifest."""
-    from tsvista.jobs.dask_client import connected
-    from tsvista.jobs.image_files import write_images
+    from tsvista.jobs.engine.dask_client import connected
+    from tsvista.jobs.images.files import write_images
 
     with connected(running.scheduler) as client:
         report = write_images(

@@ -33,7 +33,7 @@ def command(
 ) -> None:
     """Run a paper's study again, and write report.html and its tables as CSV."""
     from tsvista.io.own_outputs import PAGE
-    from tsvista.studies.report import check_folder
+    from tsvista.reports.page import check_folder
 
     check_folder(output)
     module = importlib.import_module(f"tsvista.studies.{study}")

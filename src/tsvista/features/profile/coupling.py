@@ -9,7 +9,7 @@ from tsvista._runtime.compile import kernel
 from tsvista._runtime.integers import as_index
 from tsvista.features.profile.shape import log_spans
 from tsvista.features.profile.views import standardised
-from tsvista.graphs.horizontal import cross_horizontal_edges
+from tsvista.graphs.edges.horizontal import cross_horizontal_edges
 from tsvista.graphs.scaling import Scaled, scaled
 
 _TURNS = {"up_up": (0, 0), "down_down": (1, 1), "up_down": (0, 1), "down_up": (1, 0)}

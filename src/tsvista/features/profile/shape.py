@@ -9,7 +9,7 @@ from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import as_index, signed
 from tsvista._runtime.threads import run_stoppable
 from tsvista.features.profile.views import RECIPES, VIEWS, Standard, make_view
-from tsvista.graphs.horizontal import add_horizontal_edges
+from tsvista.graphs.edges.horizontal import add_horizontal_edges
 
 _SIGHTS = ("1", "2", "3plus")
 STATISTICS = (

@@ -8,14 +8,14 @@ from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista._runtime.compile import kernel
 from tsvista.features.options import FeatureOptions
 from tsvista.features.sets import FeatureSet, Rows
+from tsvista.graphs.adjacency import Neighbours, link, link_pairs
 from tsvista.graphs.multilayer import HORIZONTAL, Visibility
-from tsvista.graphs.neighbours import Neighbours, link, link_pairs
 from tsvista.graphs.scaling import scaled
-from tsvista.measures.layer_degrees import divergence_of_degrees, mean_ratio
-from tsvista.measures.louvain import louvain_labels
-from tsvista.measures.partitions import modularity_of
-from tsvista.measures.path_length import mean_path_lengths
-from tsvista.measures.sampled_paths import estimated_path_lengths
+from tsvista.measures.distances.path_length import mean_path_lengths
+from tsvista.measures.distances.sampled_paths import estimated_path_lengths
+from tsvista.measures.layers.degrees import divergence_of_degrees, mean_ratio
+from tsvista.measures.partitions.louvain import louvain_labels
+from tsvista.measures.partitions.modularity import modularity_of
 
 OF_A_GRAPH = ("mean_degree", "path_length", "n_communities", "modularity")
 _BETWEEN_LAYERS = (

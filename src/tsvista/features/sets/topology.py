@@ -5,16 +5,16 @@ import numpy as np
 from tsvista._runtime.arrays import Floats
 from tsvista.features.options import FeatureOptions
 from tsvista.features.sets import FeatureSet, Rows
+from tsvista.graphs.adjacency import link
 from tsvista.graphs.batches import with_degrees
-from tsvista.graphs.horizontal import horizontal_edges
-from tsvista.graphs.neighbours import link
+from tsvista.graphs.edges.horizontal import horizontal_edges
+from tsvista.measures.covers.fractality import fractal_dimensions
 from tsvista.measures.covers.greedy import Coverer
-from tsvista.measures.fractality import fractal_dimensions
+from tsvista.measures.distances.path_length import mean_path_lengths
+from tsvista.measures.graphlets.motif_counts import MOTIFS, count_motifs
+from tsvista.measures.graphlets.triangles import count_triangles
 from tsvista.measures.mixing import assortativities
-from tsvista.measures.motif_counts import MOTIFS, count_motifs
-from tsvista.measures.path_length import mean_path_lengths
 from tsvista.measures.tails import tail_rates
-from tsvista.measures.triangles import count_triangles
 
 _POSSIBLE_MOTIFS = MOTIFS[:-1]  # these graphs have no clique of four
 _COLUMNS = (

@@ -19,8 +19,8 @@ from tsvista._runtime.arrays import Array, Ints
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import signed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.neighbours import Neighbours, most_targets
-from tsvista.measures.orientation import Oriented
+from tsvista.graphs.adjacency import Neighbours, most_targets
+from tsvista.measures.graphlets.orientation import Oriented
 
 _BRIEF_ENDS = 20_000
 _FAR = 2**32 - 1

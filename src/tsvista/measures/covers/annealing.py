@@ -14,7 +14,7 @@ from tsvista._runtime.arrays import Array, Ints
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import next_random
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.neighbours import Neighbours
+from tsvista.graphs.adjacency import Neighbours
 from tsvista.measures.covers.balls import list_ball
 
 MAX_ANNEALED_NODES = 50_000

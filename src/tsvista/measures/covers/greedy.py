@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Ints
+from tsvista.graphs.adjacency import Neighbours
 from tsvista.graphs.batches import Batch
-from tsvista.graphs.neighbours import Neighbours
 from tsvista.measures.covers.admission import admit
-from tsvista.measures.covers.loneliest import loneliest_first
+from tsvista.measures.covers.minimum_degree import loneliest_first
 from tsvista.measures.covers.ordering import far_ends_first
 from tsvista.measures.covers.packing import pack
-from tsvista.measures.orientation import Oriented, orient
+from tsvista.measures.graphlets.orientation import Oriented, orient
 
 _GAP_WORTH_CLOSING = 0.02
 _ATTEMPTS = 4

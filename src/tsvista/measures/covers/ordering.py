@@ -15,7 +15,7 @@ from tsvista._runtime.arrays import Array, Ints
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import signed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.neighbours import Neighbours
+from tsvista.graphs.adjacency import Neighbours
 
 
 class Ordering(NamedTuple):

@@ -10,7 +10,7 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Ints
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.neighbours import Neighbours
+from tsvista.graphs.adjacency import Neighbours
 
 _BRIEF_ENDS = 2_000_000
 

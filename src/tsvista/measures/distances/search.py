@@ -14,8 +14,8 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Floats
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import as_index, signed
-from tsvista.graphs.neighbours import most_targets
-from tsvista.measures.distances.vectors import LANES, either, load, set_bits, store
+from tsvista.graphs.adjacency import most_targets
+from tsvista.measures.distances.simd import LANES, either, load, set_bits, store
 
 _SOURCES = 64 * LANES
 _MOST_SAMPLED_BALLS = 32

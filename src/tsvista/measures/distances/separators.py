@@ -18,7 +18,7 @@ from tsvista._runtime.arrays import Array
 from tsvista._runtime.compile import step
 from tsvista._runtime.integers import as_index, lowest_bit, signed
 from tsvista.measures.distances.elimination import NO_ROOM, NOWHERE, TOO_COSTLY, Bags, Remaining
-from tsvista.measures.distances.vectors import (
+from tsvista.measures.distances.simd import (
     LANES,
     any_bits,
     both,

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from tsvista._runtime.files import PathLike
+from tsvista.reports.page import check_folder
 from tsvista.studies.fbm.experiment import FULL, QUICK, experiment
 from tsvista.studies.fbm.page import FILES, page
-from tsvista.studies.report import check_folder
 
 
 def run(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from tsvista.measures.motif_counts import MOTIFS
+from tsvista.measures.graphlets.motif_counts import MOTIFS
 from tsvista.measures.tails import TAIL_START
 from tsvista.studies.fbm.experiment import GROWING, SHOWN, Results
 from tsvista.studies.fbm.summaries import (

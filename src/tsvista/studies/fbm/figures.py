@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from tsvista.measures.motif_counts import MOTIFS
+from tsvista.measures.graphlets.motif_counts import MOTIFS
 from tsvista.plot import style
 from tsvista.studies.fbm.experiment import SHOWN, Results
 from tsvista.studies.fbm.summaries import (

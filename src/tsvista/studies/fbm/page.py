@@ -7,11 +7,11 @@ import pandas as pd
 from tsvista import plot
 from tsvista.graphs.visibility import hvg
 from tsvista.plot import style
+from tsvista.reports.page import Report
 from tsvista.studies.fbm import examples, figures
 from tsvista.studies.fbm.claims import CLOSE, STRAIGHT, claims
 from tsvista.studies.fbm.experiment import FULL, Results, motion
 from tsvista.studies.fbm.summaries import FEWEST_NODES, by_exponent, estimator_errors
-from tsvista.studies.report import Report
 
 _RAW_TABLES = ("topology", "paths", "growth", "dimensions", "boxes")
 FILES = tuple(f"{name}.csv" for name in ("claims", "means", "annealing", "estimator", *_RAW_TABLES))

@@ -4,9 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from tsvista._runtime.files import PathLike
+from tsvista.reports.page import check_folder
 from tsvista.studies.mhvg.experiment import experiment
 from tsvista.studies.mhvg.page import FILES, page
-from tsvista.studies.report import check_folder
 
 FULL = {"instances": 100, "length": 10_000}
 QUICK = {"instances": 12, "length": 2_000}

@@ -9,9 +9,9 @@ import pandas as pd
 from tsvista._runtime.arrays import Array, Floats
 from tsvista._runtime.seeds import as_seed
 from tsvista.features.table import feature_table
-from tsvista.learn.clustering import Clustering, cluster
-from tsvista.learn.columns import GROUPS
-from tsvista.learn.components import min_max
+from tsvista.learn.clusters.clustering import Clustering, cluster
+from tsvista.learn.clusters.columns import GROUPS
+from tsvista.learn.clusters.components import min_max
 from tsvista.simulate.benchmark import PROCESSES, mhvg_benchmark
 
 ALL = "all 21"

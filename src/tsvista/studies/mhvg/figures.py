@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from tsvista import plot
 from tsvista._runtime.arrays import Floats, Ints
 from tsvista.graphs.multilayer import mhvg
-from tsvista.learn.columns import GROUPS
+from tsvista.learn.clusters.columns import GROUPS
 from tsvista.plot import style
 from tsvista.plot.lines import draw_channels
 from tsvista.series.forms import as_series

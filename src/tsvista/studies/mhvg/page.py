@@ -3,9 +3,9 @@
 import pandas as pd
 
 from tsvista import plot
+from tsvista.reports.page import Report
 from tsvista.studies.mhvg import figures, published
 from tsvista.studies.mhvg.experiment import ALL, REPETITIONS, Results, mean_scores
-from tsvista.studies.report import Report
 
 FILES = (
     "table3.csv",

@@ -1,0 +1,1 @@
+"""The kernels that find the edges of each kind of visibility."""

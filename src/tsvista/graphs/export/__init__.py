@@ -1,0 +1,1 @@
+"""Graphs to tables, files and other libraries."""

@@ -1,0 +1,174 @@
+"""The ways out: tables, NetworkX, igraph and files. Every kind of graph inherits them."""
+
+from __future__ import annotations
+
+import importlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from tsvista._runtime.arrays import Array
+from tsvista._runtime.files import PathLike, written_whole
+from tsvista.graphs.options import SUFFIXES
+from tsvista.series.series import Series
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from tsvista.graphs.graph import Graph
+
+
+class Exports:
+    """What can be made of anything that is, or holds, one `whole` graph."""
+
+    series: Series
+
+    @property
+    def whole(self) -> Graph:
+        raise NotImplementedError
+
+    def node_table(self) -> DataFrame:
+        """A row for each node: its `layer`, `step`, `time` (the index's label) and `value`.
+
+        A quantile graph's bins have a `layer`, a `count` of values, and their `low` and `high`.
+
+        >>> import tsvista as tv
+        >>> tv.hvg([3, 1], times=[10, 25]).node_table().to_dict("list")
+        {'layer': ['ch0', 'ch0'], 'step': [0, 1], 'time': [10, 25], 'value': [3.0, 1.0]}
+        """
+        import pandas as pd
+
+        return pd.DataFrame(self._node_columns()).rename_axis("node")
+
+    def _node_columns(self) -> dict[str, Any]:
+        series = self.series
+        steps = np.arange(series.values.size) % series.length
+        return {
+            "layer": np.array(series.channels, object).repeat(series.length),
+            "step": steps,
+            "time": steps if series.index is None else _flat_labels(series)[steps],
+            "value": _given_values(series),
+        }
+
+    def edge_table(self) -> DataFrame:
+        """A row for each edge: its `source` and `target` node, and its `weight` if it has one.
+
+        >>> import tsvista as tv
+        >>> tv.hvg([3, 1], weight="slope").edge_table().to_dict("list")
+        {'source': [0], 'target': [1], 'weight': [-2.0]}
+        """
+        import pandas as pd
+
+        return pd.DataFrame(edge_columns(self.whole))
+
+    def to_networkx(self) -> Any:
+        """A NetworkX `Graph` or `DiGraph`, with the columns of both tables as attributes.
+
+        >>> import tsvista as tv
+        >>> tv.hvg([3, 1, 2]).to_networkx().nodes[2]
+        {'layer': 'ch0', 'step': 2, 'time': 2, 'value': 2.0}
+        """
+        networkx, whole = _optional("networkx"), self.whole
+        graph = networkx.DiGraph() if whole.directed else networkx.Graph()
+        nodes = _as_lists(self._node_columns())
+        rows = zip(*nodes.values(), strict=True)
+        graph.add_nodes_from(enumerate(dict(zip(nodes, row, strict=False)) for row in rows))
+        edges = zip(*(column.tolist() for column in edge_columns(whole).values()), strict=True)
+        (graph.add_edges_from if whole.weights is None else graph.add_weighted_edges_from)(edges)
+        return graph
+
+    def to_igraph(self) -> Any:
+        """An igraph `Graph`, with the columns of both tables as attributes.
+
+        >>> import tsvista as tv
+        >>> tv.hvg([3, 1, 2]).to_igraph().vs["value"]
+        [3.0, 1.0, 2.0]
+        """
+        igraph, whole = _optional("igraph"), self.whole
+        return igraph.Graph(
+            n=whole.n_nodes,
+            edges=zip(*whole.edges.T.tolist(), strict=True),
+            directed=whole.directed,
+            vertex_attrs=_as_lists(self._node_columns()),
+            edge_attrs={} if whole.weights is None else {"weight": whole.weights.tolist()},
+        )
+
+    def write(self, path: PathLike) -> None:
+        """Write the file that the suffix names.
+
+        `.graphml` holds nodes and edges with their attributes; `.csv`, `.tsv` and `.parquet` hold
+        the edge table; `.npz` holds the adjacency matrix, for `scipy.sparse.load_npz`.
+
+        >>> import pathlib, tempfile, tsvista as tv
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     tv.hvg([3, 1]).write(f"{folder}/edges.csv")
+        ...     pathlib.Path(folder, "edges.csv").read_text().split()
+        ['source,target', '0,1']
+        """
+        suffix = Path(path).suffix.lower()
+        if suffix not in SUFFIXES:
+            raise ValueError(f"cannot write {path}: a graph's file ends in {', '.join(SUFFIXES)}")
+        whole = self.whole
+        with written_whole(path) as draft, draft.open("wb") as file:
+            if suffix == ".graphml":
+                from tsvista.graphs.export.graphml import write_graphml
+
+                write_graphml(file, self.node_table(), edge_columns(whole), whole.directed)
+            elif suffix == ".npz":
+                from scipy.sparse import save_npz
+
+                save_npz(file, whole.adjacency())
+            else:
+                _write_edge_table(file, edge_columns(whole), suffix)
+
+
+def edge_columns(graph: Graph) -> dict[str, Array]:
+    """The edge table's columns."""
+    ends = {"source": graph.edges[:, 0], "target": graph.edges[:, 1]}
+    return ends if graph.weights is None else ends | {"weight": graph.weights}
+
+
+def _write_edge_table(file: Any, columns: dict[str, Array], suffix: str) -> None:
+    import pyarrow as pa
+    from pyarrow import csv
+
+    if suffix == ".parquet":
+        from pyarrow.parquet import write_table
+
+        write_table(pa.table(columns), file)
+        return
+    separator = "," if suffix == ".csv" else "\t"
+    file.write(f"{separator.join(columns)}\n".encode())  # Arrow would quote the names
+    options = csv.WriteOptions(include_header=False, delimiter=separator, batch_size=1 << 16)
+    csv.write_csv(pa.table(columns), file, options)
+
+
+def _flat_labels(series: Series) -> Any:
+    import pandas as pd
+
+    if isinstance(series.index, pd.MultiIndex):
+        return pd.Index([" ".join(map(str, label)) for label in series.index])
+    return pd.Index(series.labels)
+
+
+def _given_values(series: Series) -> Any:
+    """The values, with integers too large for a double made whole again."""
+    if not any(series.origins):
+        return series.values.ravel()
+    return [
+        origin + int(value) if origin or value.is_integer() else value
+        for row, origin in zip(series.values.tolist(), series.origins, strict=True)
+        for value in row
+    ]
+
+
+def _as_lists(columns: dict[str, Any]) -> dict[str, list[Any]]:
+    return {name: c if isinstance(c, list) else c.tolist() for name, c in columns.items()}
+
+
+def _optional(library: str) -> Any:
+    try:
+        return importlib.import_module(library)
+    except ImportError:
+        raise ImportError(f"this needs {library}: pip install 'tsvista[graphs]'") from None

@@ -1,0 +1,1 @@
+"""Tables from files to recordings, whether time runs down the rows or along them."""

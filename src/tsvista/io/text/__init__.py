@@ -1,0 +1,1 @@
+"""Delimited and aligned text: its dialect, its header and footer, and its cells."""

@@ -1,0 +1,1 @@
+"""Running any job over files: on threads or a cluster, and resumably."""

@@ -1,0 +1,62 @@
+"""The files and the code of a job, and telling when they have changed."""
+
+import hashlib
+import secrets
+import stat
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import tsvista
+from tsvista.io.sources import STANDARD_INPUT, Source
+from tsvista.jobs.engine.checkpoint import digest
+
+
+class Input(NamedTuple):
+    """A file as it was when the job began. A pipe has no stamp, and can be read only once."""
+
+    source: Source
+    stamp: tuple[int, ...] | None
+    key: str
+
+
+def stamped(source: Source, *, remote: bool) -> Input:
+    """Note a file's size and times. Remote workers are given its absolute path."""
+    stamp = _stamp(source.path)
+    if stamp is None:
+        if remote:
+            raise ValueError("workers read the files themselves, so they cannot read from a pipe")
+        return Input(source, None, secrets.token_hex(16))
+    absolute = replace(source, path=str(Path(source.path).absolute()))
+    return Input(absolute if remote else source, stamp, digest(repr((absolute, stamp))))
+
+
+def code_version() -> str:
+    """The version, with a digest of the code, which also tells apart two builds of one version."""
+    return f"{tsvista.__version__}+{_code_digest()}"
+
+
+@cache
+def _code_digest() -> str:
+    code = hashlib.sha256()
+    for path in sorted(Path(tsvista.__file__).parent.rglob("*.py")):
+        code.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    return code.hexdigest()[:8]
+
+
+def check_unchanged(file: Input) -> None:
+    """Refuse what was read from a file that is no longer as it was stamped."""
+    if _stamp(file.source.path) != file.stamp:
+        raise ValueError("it changed while the job ran")
+
+
+def _stamp(path: str) -> tuple[int, ...] | None:
+    if path == STANDARD_INPUT:
+        return None
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return ()  # reading it will say why
+    is_file = stat.S_ISREG(status.st_mode)
+    return (status.st_size, status.st_mtime_ns, status.st_ctime_ns) if is_file else None

@@ -1,0 +1,112 @@
+"""From files to a data set of images, in bounded memory."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from tsvista._runtime.checks import check_choice
+from tsvista._runtime.files import PathLike, refuse_overwriting
+from tsvista.io.options import ReadOptions
+from tsvista.io.own_outputs import companions
+from tsvista.io.sources import Source, find_sources
+from tsvista.jobs.engine.dispatch import Glimpse, Report
+from tsvista.jobs.engine.file_job import file_job
+from tsvista.jobs.images import folder
+from tsvista.jobs.images.manifest import write_set
+from tsvista.jobs.images.recipe import LARGEST_DEFAULT_SIZE, MAX_VALUES_PER_IMAGE, Recipe
+from tsvista.jobs.images.windows import Cutting
+from tsvista.jobs.images.work import ImageWork
+
+
+def write_images(
+    paths: PathLike | Iterable[PathLike],
+    output: PathLike,
+    kind: str = "gasf",
+    *,
+    format: str | None = None,
+    window: int | None = None,
+    step: int | None = None,
+    split: float | Sequence[float] = (),
+    split_at: str | Sequence[str] = (),
+    gap: int = 0,
+    read: Mapping[str, Any] | None = None,
+    n_jobs: int | None = -1,
+    client: Any = None,
+    progress: bool = False,
+    tell: Callable[[str], None] = lambda line: None,
+    **options: Any,
+) -> Report:
+    """Do what `tsvista images` does: write files and folders as PNG class folders or one array.
+
+    The other options are `size`, `n_bins`, `data_range`, `dimension`, `time_delay` and
+    `percentage`. `read`, `client` and `tell` are those of `write_features`. The report's rows are
+    the images.
+
+    >>> import pathlib, tempfile
+    >>> folder = pathlib.Path(tempfile.mkdtemp())
+    >>> _ = (folder / "a.csv").write_text("x\\n3\\n1\\n2\\n5\\n4\\n0\\n")
+    >>> write_images(folder / "a.csv", folder / "images", window=3)
+    Report(n_rows=2, n_files=1, failures=[])
+    """
+    target, recipe = Path(output), Recipe(kind, **options)
+    shares, times = np.atleast_1d(split).tolist(), np.atleast_1d(split_at).tolist()
+    cutting = Cutting(window, step, tuple(shares), tuple(map(str, times)), gap)
+    formats = ("npy",) if target.suffix.lower() == ".npy" else ("png", "npy")
+    format = format or formats[0]
+    check_choice(f"the format of {target}", format, formats)
+    asked: Any = ReadOptions(**(read or {}))
+    by_window: dict[str, Any] = {"missing": "keep", "transform": None, "step_labels": True}
+    reading = asked if window is None else replace(asked, **by_window)
+    folder.check_output(target)
+    sources = _sources(paths, target)
+    with file_job(sources, target, "", n_jobs, client) as job:
+        if (seen := job.glimpse(reading, True, tell)) is not None:
+            length = seen.length if window is None else window - (asked.transform is not None)
+            recipe = _sized(recipe, length, seen, is_window=window is not None)
+            work = ImageWork(
+                reading,
+                True,
+                recipe,
+                cutting,
+                seen.channels,
+                format,
+                asked.missing,
+                asked.transform,
+            )
+            job.run(work, "Images", progress, tell)
+            if job.finished:
+                tell(f"wrote {target}: {write_set(job, work, sources, target)}")
+        return job.report()
+
+
+def _sources(paths: PathLike | Iterable[PathLike], target: Path) -> list[Source]:
+    """The inputs, none of which the set may replace."""
+    given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    is_array = target.suffix.lower() == ".npy"
+    outputs = list(companions(target).values()) if is_array else [target]
+    for output in outputs:
+        refuse_overwriting(output, given)
+        for path in given:
+            if Path(path).resolve().is_relative_to(output.resolve()):
+                raise ValueError(f"the input {path} lies in {output}; name another output")
+    sources = find_sources(given)
+    refuse_overwriting(target, (source.path for source in sources))
+    return sources
+
+
+def _sized(recipe: Recipe, length: int, seen: Glimpse, *, is_window: bool) -> Recipe:
+    if is_window and length < recipe.min_length:
+        raise ValueError(f"the window must leave at least {recipe.min_length:,} time step(s)")
+    size = recipe.size or min(max(length - recipe.min_length + 1, 1), LARGEST_DEFAULT_SIZE)
+    values = len(seen.channels) * len(recipe.planes) * size**2
+    if values > MAX_VALUES_PER_IMAGE:
+        raise ValueError(
+            f"an image of {len(seen.channels):,} channel(s) at {size:,} pixels has {values:,} "
+            f"values, over the limit of {MAX_VALUES_PER_IMAGE:,}; pass a smaller --size, "
+            "or fewer --columns"
+        )
+    return replace(recipe, size=size)

@@ -1,0 +1,137 @@
+"""Writing a job's finished images, with their manifest and settings."""
+
+import json
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+import tsvista
+from tsvista._runtime.wording import listed
+from tsvista.io.own_outputs import ARRAY, MANIFEST, SETTINGS
+from tsvista.io.sources import Source
+from tsvista.io.write.tables import write_tables
+from tsvista.jobs.engine.file_job import FileJob
+from tsvista.jobs.images import folder
+from tsvista.jobs.images.recipe import BLACK
+from tsvista.jobs.images.work import Entry, ImageWork
+
+Images: TypeAlias = Iterator[tuple[str, Entry, memoryview | None]]
+Rows: TypeAlias = Iterator[tuple[Any, ...]]
+_ROWS_PER_FRAME = 2000
+
+
+def write_set(job: FileJob, work: ImageWork, sources: list[Source], target: Path) -> str:
+    """Write the outcomes in the files' order, and say what was written."""
+    kept: Counter[tuple[str | None, str | None]] = Counter()
+    skipped: Counter[str] = Counter()
+    for facts in job.facts():
+        for entry in map(Entry._make, facts["entries"]):
+            if entry.skipped is None:
+                kept[entry.split, entry.label] += 1
+            else:
+                skipped[entry.skipped] += 1
+    job.n_rows = kept.total()
+    reasons = "; ".join(f"{count:,}: {reason}" for reason, count in skipped.most_common(3))
+    if not kept:
+        failed = "".join(f"; and {reason}" for _, reason in job.report().failures[:1])
+        raise ValueError(f"no image to write: every window was skipped ({reasons}){failed}")
+    _warn_of_lacking(kept, work)
+    with folder.set_written_whole(target) as draft:
+        write = _png_rows if work.format == "png" else _array_rows
+        write_tables(
+            _frames(write(_images(job, sources), job.n_rows, work, draft), work),
+            draft / MANIFEST,
+        )
+        (draft / SETTINGS).write_text(json.dumps(_settings(work), indent=2) + "\n")
+    sides = [
+        f"{sum(n for (at, _), n in kept.items() if at == side):,} {side}"
+        for side in work.cutting.sides
+    ]
+    classes = len({label for _, label in kept} - {None})
+    return (
+        f"{job.n_rows:,} image(s)"
+        + (f" ({', '.join(sides)})" if sides else "")
+        + f" of {len(work.channels):,} channel(s) at {work.recipe.size} pixels"
+        + (f" in {classes:,} classes" if classes > 1 else "")
+        + (f"; skipped {skipped.total():,} window(s) ({reasons})" if skipped else "")
+    )
+
+
+def _warn_of_lacking(kept: Counter[tuple[str | None, str | None]], work: ImageWork) -> None:
+    labels = dict.fromkeys(label for _, label in kept)
+    for side in work.cutting.sides:
+        lacking = [label for label in labels if (side, label) not in kept]
+        if len(lacking) == len(labels):
+            warnings.warn(f"no whole window lies on the {side} side of the split", stacklevel=4)
+        elif lacking:
+            advice = ", so ImageFolder numbers its classes differently; go by their names"
+            advice *= work.format == "png"
+            warnings.warn(
+                f"the {side} side has no image of {listed(lacking)}{advice}", stacklevel=4
+            )
+
+
+def _images(job: FileJob, sources: list[Source]) -> Images:
+    """Each entry in order, with its file's path and its image's bytes."""
+    paths = {source.name: source.path for source in sources}  # as given, also on a cluster
+    for file, outcomes in zip(job.finished, job.outcomes(), strict=True):
+        for facts, payload in outcomes:
+            sizes, rest = iter(facts["sizes"]), memoryview(payload)
+            for entry in map(Entry._make, facts["entries"]):
+                size = next(sizes) if entry.skipped is None else 0
+                yield paths[file.source.name], entry, rest[:size] if size else None
+                rest = rest[size:]
+
+
+def _png_rows(images: Images, count: int, work: ImageWork, draft: Path) -> Rows:
+    classes, made, number = folder.ClassFolders(), set(), 0
+    digits = max(6, len(str(count)))
+    for source, entry, image in images:
+        path = None
+        if image is not None:
+            place = "/".join(filter(None, (entry.split, classes.name(entry.label))))
+            if place not in made:
+                (draft / place).mkdir(parents=True)
+                made.add(place)
+            # A spreadsheet would read a path that starts with a minus as a formula.
+            path = "./" * place.startswith("-") + f"{place}/{number:0{digits}}.png"
+            (draft / path).write_bytes(image)
+            number += 1
+        yield path, source, *entry
+
+
+def _array_rows(images: Images, count: int, work: ImageWork, draft: Path) -> Rows:
+    header = {"descr": "<f4", "fortran_order": False, "shape": (count, *work.image_shape)}
+    numbers = map(str, range(count))
+    with (draft / ARRAY).open("wb") as file:
+        np.lib.format.write_array_header_1_0(file, header)
+        for source, entry, image in images:
+            if image is not None:
+                file.write(image)
+            yield None if image is None else next(numbers), source, *entry
+
+
+def _frames(rows: Rows, work: ImageWork) -> Iterator[pd.DataFrame]:
+    columns = ["image" if work.format == "png" else "index", "source", *Entry._fields]
+    while some := list(islice(rows, _ROWS_PER_FRAME)):
+        frame = pd.DataFrame(some, columns=columns, dtype=object)
+        yield frame if work.cutting.sides else frame.drop(columns="split")
+
+
+def _settings(work: ImageWork) -> dict[str, Any]:
+    return {
+        "made_by": f"tsvista {tsvista.__version__}",
+        "channels": work.channels,
+        "planes": {plane: {"black": BLACK[plane], "white": 1} for plane in work.recipe.planes},
+        **asdict(work.recipe),
+        **asdict(work.cutting),
+        "missing": work.missing,
+        "transform": work.transform,
+    }

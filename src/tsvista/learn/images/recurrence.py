@@ -1,0 +1,73 @@
+"""Recurrence plots as scikit-learn transformers."""
+
+from typing import Any
+
+from tsvista._runtime.choices import Missing
+from tsvista.images.batch import Batch
+from tsvista.images.devices import Tensor
+from tsvista.images.recurrence import joint_recurrence_plot, recurrence_plot
+from tsvista.learn.images.base import ImageTransformer
+
+
+class RecurrencePlot(ImageTransformer):
+    """Turn each series into its recurrence plot, with the parameters and defaults of pyts.
+
+    The parameters are those of `tsvista.recurrence_plot`.
+
+    Examples
+    --------
+    >>> import tsvista as tv
+    >>> tv.RecurrencePlot(dimension=2).transform([[0, 3, 7]])
+    array([[[0., 5.],
+            [5., 0.]]])
+    """
+
+    def __init__(
+        self,
+        dimension: int | float = 1,
+        time_delay: int | float = 1,
+        threshold: Any = None,
+        percentage: Any = 10,
+        flatten: bool = False,
+        *,
+        image_size: int | float | None = 1.0,
+        missing: Missing = "error",
+        dtype: Any = None,
+    ) -> None:
+        self.dimension = dimension
+        self.time_delay = time_delay
+        self.threshold = threshold
+        self.percentage = percentage
+        self.flatten = flatten
+        self.image_size = image_size
+        self.missing = missing
+        self.dtype = dtype
+
+    def _draw(self, batch: Batch) -> Tensor:
+        return recurrence_plot(batch, self.image_size, **self._options())
+
+    def _options(self) -> dict[str, Any]:
+        names = ("dimension", "time_delay", "threshold", "percentage", "flatten", "dtype")
+        return {name: getattr(self, name) for name in names}
+
+
+class JointRecurrencePlot(RecurrencePlot):
+    """Turn each case into the product of its channels' recurrence plots, as pyts does.
+
+    From (cases, channels, time) to (cases, size, size). The parameters are those of
+    `tsvista.recurrence_plot`; `threshold` and `percentage` may be lists, with one for each channel.
+
+    Examples
+    --------
+    >>> import tsvista as tv
+    >>> tv.JointRecurrencePlot(threshold=1).transform([[[0, 0, 0], [1, 5, 1]]])
+    array([[[1., 0., 1.],
+            [0., 1., 0.],
+            [1., 0., 1.]]])
+    """
+
+    def _draw(self, batch: Batch) -> Tensor:
+        return joint_recurrence_plot(batch, self.image_size, **self._options())
+
+    def _plane_names(self) -> list[str]:
+        return ["joint"]

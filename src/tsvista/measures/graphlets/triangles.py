@@ -1,0 +1,147 @@
+"""Clustering: how often two neighbours of a node are joined."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tsvista._runtime.arrays import Array, Floats, Ints
+from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.integers import as_index
+from tsvista._runtime.threads import run_stoppable
+from tsvista.graphs.graph import Graph
+from tsvista.graphs.multilayer import MultilayerGraph
+from tsvista.measures.accepted import plain_graph
+from tsvista.measures.graphlets.orientation import Oriented, list_upwards
+
+_BRIEF_EDGES = 500_000
+_NO_SHARES = np.empty(0)
+
+
+class Triangles(NamedTuple):
+    """The triangles of a batch of graphs."""
+
+    at_edges: Array
+    """How many each edge is in, in the order of `Oriented.targets`."""
+    at_nodes: Ints
+    """(graphs, nodes)."""
+    means: Floats
+    """(graphs, 2): the clustering and the transitivity."""
+
+
+def clustering(graph: Graph | MultilayerGraph) -> float:
+    """The mean of `local_clustering` over all nodes. Weights and direction are refused.
+
+    >>> import tsvista as tv
+    >>> round(tv.measures.clustering(tv.hvg([3, 1, 2, 0])), 4)
+    0.5833
+    """
+    return _means_of(graph, "clustering")[0]
+
+
+def local_clustering(graph: Graph | MultilayerGraph) -> Floats:
+    """For each node, the share of its pairs of neighbours that are joined; 0 if it has no pair.
+
+    Weights and direction are refused.
+
+    >>> import tsvista as tv
+    >>> tv.measures.local_clustering(tv.hvg([3, 1, 2, 0])).round(2).tolist()
+    [1.0, 1.0, 0.33, 0.0]
+    """
+    shares = np.empty(plain_graph(graph, "local_clustering").n_nodes)
+    _means_of(graph, "local_clustering", shares)
+    shares.setflags(write=False)
+    return shares
+
+
+def transitivity(graph: Graph | MultilayerGraph) -> float:
+    """The share of all paths of two edges whose ends are joined; 0 if there is no such path.
+
+    It gives hubs more say than `clustering` does. Weights and direction are refused.
+
+    >>> import tsvista as tv
+    >>> tv.measures.transitivity(tv.hvg([3, 1, 2, 0]))
+    0.6
+    """
+    return _means_of(graph, "transitivity")[1]
+
+
+def count_triangles(oriented: Oriented) -> Triangles:
+    """Find each triangle once, from its lowest node."""
+    at_edges = np.zeros(len(oriented.targets), np.uint32)
+    at_nodes = np.zeros(oriented.degrees.shape, np.int64)
+    means = np.empty((len(at_nodes), 2))
+    brief = len(at_edges) < _BRIEF_EDGES
+    run_stoppable(_each_graph, *oriented, at_edges, at_nodes, means, brief=brief)
+    return Triangles(at_edges, at_nodes, means)
+
+
+def _means_of(
+    graph: Graph | MultilayerGraph, measure: str, shares: Floats = _NO_SHARES
+) -> tuple[float, float]:
+    batch = plain_graph(graph, measure).batch
+    return run_stoppable(_only_graph, *batch, shares, brief=len(batch.edges) < _BRIEF_EDGES)
+
+
+@kernel
+def _only_graph(
+    edges: Ints, first_edges: Ints, degrees: Ints, shares: Floats, stop: Array
+) -> tuple[float, float]:
+    """`orient` and `count_triangles` in one call, which on a small graph halves the time."""
+    starts, means = np.zeros((1, degrees.shape[1] + 1), np.uint32), np.empty((1, 2))
+    targets = list_upwards(edges, first_edges, degrees, starts)
+    at_edges, at_nodes = np.zeros(len(edges), np.uint32), np.zeros(degrees.shape, np.int64)
+    _each_graph(degrees, starts, targets, at_edges, at_nodes, means, stop)
+    for node in range(len(shares)):
+        shares[node] = at_nodes[0, node] / max(_pairs(degrees[0, node]), 1)
+    return means[0, 0], means[0, 1]
+
+
+@kernel
+def _each_graph(
+    degrees: Array,
+    starts: Array,
+    targets: Array,
+    at_edges: Array,
+    at_nodes: Ints,
+    means: Floats,
+    stop: Array,
+) -> None:
+    # For the nodes w above u: whether w is joined to u, and the paths of two edges from u to it.
+    is_joined, paths = np.zeros(degrees.shape[1], np.uint32), np.zeros(degrees.shape[1], np.uint32)
+    for graph in range(len(degrees)):
+        start, count = starts[graph], at_nodes[graph]
+        for u in range(len(count)):
+            first, end = start[u], start[u + 1]
+            if end - first < 2:
+                continue
+            if stop[0]:
+                return
+            for uv in range(first, end):
+                is_joined[targets[uv]], paths[targets[uv]] = 1, 0
+            for uv in range(first, end):
+                v, shared = targets[uv], 0
+                for vw in range(start[v], start[as_index(v + 1)]):
+                    w = targets[vw]
+                    shared += is_joined[w]
+                    at_edges[vw] += is_joined[w]
+                    paths[w] += 1
+                at_edges[uv] += shared
+                count[u] += shared
+                count[v] += shared
+            for uw in range(first, end):
+                w = targets[uw]
+                at_edges[uw] += paths[w]
+                count[w] += paths[w]
+                is_joined[w] = 0
+        shares, closed, pairs = 0.0, 0, 0
+        for u in range(len(count)):
+            own = _pairs(degrees[graph, u])
+            shares += count[u] / max(own, 1)
+            closed += count[u]
+            pairs += own
+        means[graph, 0], means[graph, 1] = shares / len(count), closed / max(pairs, 1)
+
+
+@step
+def _pairs(count: int) -> int:
+    return count * (count - 1) >> 1

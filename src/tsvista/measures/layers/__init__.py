@@ -1,0 +1,1 @@
+"""Measures that compare the layers of a graph."""

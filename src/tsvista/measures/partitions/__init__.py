@@ -1,0 +1,1 @@
+"""Communities, and how cleanly they cut a graph."""

@@ -1,0 +1,181 @@
+"""Louvain communities (Blondel, Guillaume, Lambiotte and Lefebvre 2008).
+
+Gains are integers, so a seed gives the same partition on every machine. Nodes must be visited in
+random order: in time order one community swallows the nodes ahead of it. They are shuffled within
+stretches of time that are far longer than a first community, but that fit the processor's cache.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tsvista._runtime.arrays import Array, Ints, frozen
+from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.integers import as_index, next_random, signed
+from tsvista._runtime.seeds import Rng, as_seed
+from tsvista._runtime.threads import run_stoppable
+from tsvista.graphs.adjacency import Neighbours, most_targets
+from tsvista.graphs.graph import Graph
+from tsvista.graphs.multilayer import MultilayerGraph
+from tsvista.measures.accepted import plain_graph
+
+_STRETCH = 2048
+
+
+def communities(graph: Graph | MultilayerGraph, rng: Rng = 0) -> Ints:
+    """Each node's Louvain community at resolution 1, numbered from 0 in order of time.
+
+    A multilayer graph is measured as one graph. Weighted and directed graphs are refused.
+
+    >>> import tsvista as tv
+    >>> tv.measures.communities(tv.hvg([3, 1, 2, 2, 1, 3.5])).tolist()
+    [0, 0, 0, 1, 1, 1]
+    """
+    single = plain_graph(graph, "communities")
+    labels = louvain_labels(single.neighbours(by_time=True), as_seed(rng))
+    return frozen(labels.reshape(-1, single.n_layers).T.ravel())
+
+
+class _Level(NamedTuple):
+    """A weighted graph without loops; a node's `strength` counts those too."""
+
+    starts: Array
+    targets: Array
+    weights: Array
+    strength: Array
+
+
+class _Partition(NamedTuple):
+    community: Array
+    total: Array
+    weight_to: Array
+    touched: Array
+    queue: Array
+    waiting: Array
+
+
+def louvain_labels(graphs: Neighbours, seed: int) -> Ints:
+    """The communities of each graph of a batch. Every graph starts from the same seed."""
+    labels = np.empty((len(graphs.starts), graphs.starts.shape[1] - 1), np.int64)
+    run_stoppable(_louvain, *graphs, np.uint64(seed), labels, brief=len(graphs.targets) < 2**21)
+    return labels
+
+
+@kernel
+def _louvain(starts: Array, targets: Array, seed: np.uint64, labels: Ints, stop: Array) -> None:
+    nodes = np.zeros((10, starts.shape[1]), np.uint32)
+    edges = np.empty((4, most_targets(starts) + 1), np.uint32)
+    fine = _Level(nodes[0], edges[0], edges[1], nodes[1])
+    coarse = _Level(nodes[2], edges[2], edges[3], nodes[3])
+    partition = _Partition(nodes[4], nodes[5], nodes[6], nodes[7], nodes[8], nodes[9])
+    for graph in range(len(labels)):
+        label, n, state = labels[graph], labels.shape[1], seed
+        ends = _load(starts[graph], targets, fine, label)
+        while True:
+            state = _move_nodes(fine, n, ends, partition, state, stop)
+            n_communities = _merge_communities(fine, n, partition, coarse)
+            if n_communities == n or stop[0]:
+                break
+            for v in range(len(label)):
+                label[v] = partition.community[as_index(label[v])]
+            fine, coarse, n = coarse, fine, n_communities
+
+
+@step
+def _load(starts: Array, targets: Array, level: _Level, label: Ints) -> int:
+    own = targets[starts[0] : starts[-1]]
+    for v in range(len(label)):
+        label[v], level.strength[v] = v, starts[v + 1] - starts[v]
+        level.starts[v + 1] = starts[v + 1] - starts[0]
+    for at in range(len(own)):
+        level.targets[at], level.weights[at] = own[at], 1
+    return len(own)
+
+
+@step
+def _move_nodes(
+    level: _Level, n: int, ends: int, partition: _Partition, state: np.uint64, stop: Array
+) -> np.uint64:
+    """Move nodes to their best neighbouring community, and revisit the neighbours of each mover."""
+    community, total, _, _, queue, waiting = partition
+    for v in range(n):
+        community[v], total[v], waiting[v] = v, level.strength[v], 1
+    last = as_index(min(n, len(queue) - 1))
+    for first in range(0, n, _STRETCH):
+        head, tail = as_index(0), as_index(min(_STRETCH, n - first))
+        for at in range(tail):
+            state = next_random(state)
+            other = (state >> np.uint64(32)) * np.uint64(at + 1) >> np.uint64(32)
+            queue[at] = queue[other]
+            queue[other] = first + at
+        while head != tail and not stop[0]:
+            v = queue[head]
+            head = as_index(head + 1 if head != last else 0)
+            waiting[v] = 0
+            old, best = community[v], _best_community(v, level, ends, partition)
+            if best != old:
+                community[v] = best
+                for at in range(level.starts[v], level.starts[v + 1]):
+                    u = queue[tail] = level.targets[at]
+                    wakes = (waiting[u] == 0) & (community[u] != best)
+                    waiting[u] |= wakes
+                    tail = as_index(tail + wakes)
+                    tail = as_index(tail if tail <= last else 0)
+    return state
+
+
+@step
+def _best_community(v: int, level: _Level, ends: int, partition: _Partition) -> int:
+    """Choose v's community, and carry v's strength over to it."""
+    total, weight_to = partition.total, partition.weight_to
+    n_touched = _add_weights(v, level, partition, as_index(0))
+    best, strength = partition.community[v], signed(level.strength[v])
+    total[best] -= strength
+    best_gain = weight_to[best] * ends - strength * total[best]
+    for at in range(n_touched):
+        other = partition.touched[at]
+        gain = weight_to[other] * ends - strength * total[other]
+        best = other if gain > best_gain else best
+        best_gain, weight_to[other] = max(gain, best_gain), 0
+    total[best] += strength
+    return best
+
+
+@step
+def _add_weights(v: int, level: _Level, partition: _Partition, n_touched: int) -> int:
+    """Add v's edges to `weight_to` by community, listing each new one in `touched`."""
+    for at in range(level.starts[v], level.starts[v + 1]):
+        other = partition.touched[n_touched] = partition.community[level.targets[at]]
+        n_touched = as_index(n_touched + (partition.weight_to[other] == 0))
+        partition.weight_to[other] += level.weights[at]
+    return n_touched
+
+
+@step
+def _merge_communities(fine: _Level, n: int, partition: _Partition, coarse: _Level) -> int:
+    """Number the communities by their first nodes, and make each a node of `coarse`."""
+    community, total, weight_to, touched, next_member, number = partition
+    n_communities = 0
+    for v in range(n):  # `number` is all 0 here, since no node is waiting
+        old = community[v]
+        n_communities += number[old] == 0
+        number[old] = number[old] if number[old] else n_communities
+        community[v] = number[old] - 1
+        coarse.strength[community[v]] = total[old]
+    first_member = number
+    for group in range(n_communities):
+        first_member[group] = n
+    for v in range(n):
+        next_member[v], first_member[community[v]] = first_member[community[v]], v
+    end = as_index(0)
+    for group in range(n_communities):
+        v, n_touched = first_member[group], as_index(0)
+        while v != n:
+            n_touched = _add_weights(v, fine, partition, n_touched)
+            v = next_member[v]
+        for at in range(n_touched):
+            other = coarse.targets[end] = touched[at]
+            coarse.weights[end], weight_to[other] = weight_to[other], 0
+            end = as_index(end + (other != group))
+        coarse.starts[group + 1] = end
+    return n_communities

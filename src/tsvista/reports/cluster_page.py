@@ -1,0 +1,221 @@
+"""The report on a clustering of users' series: what sets each cluster apart."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from tsvista import plot
+from tsvista.learn.clusters.clustering import Clustering
+from tsvista.learn.clusters.columns import measure_of
+from tsvista.plot import style
+from tsvista.plot.lines import draw_channels
+from tsvista.reports.page import Report
+from tsvista.series.series import Series
+
+FILES = ("assignments.csv", "features.csv", "distinctions.csv", "scores_by_k.csv")
+MOST_DESCRIBED = 20
+_MOST_NAMED = 6
+_MOST_LABELS = 12
+# Kaufman and Rousseeuw's reading of the mean silhouette.
+_STRUCTURES = (
+    (0.7, "The clusters are strongly separated."),
+    (0.5, "The clusters are reasonably well separated."),
+    (0.25, "The clusters are weakly separated."),
+    (-np.inf, "The clusters overlap."),
+)
+_MEASURES = {
+    "mean_degree": "sight lines at a step",
+    "path_length": "hops between two steps",
+    "n_communities": "closely linked stretches",
+    "modularity": "how cleanly stretches part",
+    "jsd": "how the channels' degrees differ",
+}
+_GRAPHS = {"intra": "own edges", "inter": "cross edges", "all": "all edges"}
+_MEANINGS = {
+    **_MEASURES,
+    **{
+        (f"{graph}_{measure}"): f"{meaning} ({edges})"
+        for graph, edges in _GRAPHS.items()
+        for measure, meaning in _MEASURES.items()
+    },
+    "ratio_degree": "cross edges for each own edge",
+}
+
+
+def page(
+    result: Clustering,
+    series: Sequence[Series],
+    method: str,
+) -> Report:
+    """The report and its tables. `method` says how the series were measured."""
+    report = Report(f"{len(result.labels):,} cases in {result.n_clusters:,} clusters", method)
+    agreement = {} if result.truth is None else {"ARI": result.ari, "NMI": result.nmi}
+    report.facts(
+        {"clusters": result.n_clusters, "features": len(result.features)}
+        | {"silhouette": result.silhouette}
+        | agreement
+    )
+    report.text(_verdict(result))
+    for note in _notes(result, series):
+        report.text(note)
+    distinctions = result.distinctions(None)
+    _overview(report, result, series, distinctions)
+    _each_cluster(report, result, series, distinctions)
+    _features(report, result)
+    _number_of_clusters(report, result)
+    report.attach("assignments.csv", result.assignments())
+    report.attach("features.csv", result.table())
+    report.attach("distinctions.csv", distinctions)
+    return report
+
+
+def _verdict(result: Clustering) -> str:
+    structure = next(words for least, words in _STRUCTURES if result.silhouette > least)
+    verdict = (
+        f"{structure} The silhouette nears 1 when cases are far nearer to their own cluster than "
+        "to the next, and 0 when clusters touch."
+    )
+    if result.silhouette <= 0.5:
+        verdict += (
+            " k-means divides even a single cloud, but many features also lower the silhouette of "
+            "real groups, so judge by the pictures too."
+        )
+    if result.truth is not None:
+        verdict += (
+            " The adjusted Rand index (ARI) and normalised mutual information (NMI) compare the "
+            "clusters with the cases' labels, which played no part in finding them: 1 is a perfect "
+            "match, and an ARI of 0 is chance."
+        )
+    return verdict
+
+
+def _notes(result: Clustering, series: Sequence[Series]) -> list[str]:
+    notes = []
+    if result.constant:
+        count = len(result.constant)
+        notes.append(f"Features that are the same in every case, and so have no say: {count:,}.")
+    if (scored := np.isfinite(result.case_silhouettes).sum()) < len(series):
+        notes.append(f"The silhouette is the mean over a sample of {scored:,} cases.")
+    lengths = [case.length for case in series]
+    if max(lengths) > 1.2 * min(lengths):
+        notes.append(
+            f"The series have {min(lengths):,} to {max(lengths):,} steps. Some features, such as "
+            "path lengths and community counts, grow with the length, so check in the table "
+            "below that the clusters do not just follow it."
+        )
+    return notes
+
+
+def _overview(
+    report: Report, result: Clustering, series: Sequence[Series], distinctions: pd.DataFrame
+) -> None:
+    report.section("Overview")
+    cases = result.assignments().assign(length=[case.length for case in series]).groupby("cluster")
+    first = distinctions.groupby("cluster").head(1)
+    table = pd.DataFrame(
+        {
+            "cases": result.sizes,
+            "median length": cases["length"].median().astype(int),
+            "silhouette": cases["silhouette"].mean(),
+            "most set apart by": [
+                f"{'high' if separation > 0 else 'low'} {feature}"
+                for (_, feature), separation in first["separation"].items()
+            ],
+        }
+    )
+    report.table(table.rename_axis("cluster"))
+    report.plot(
+        lambda ax: plot.biplot(result, ax=ax),
+        "The cases on the first two principal components. An arrow points to where its feature "
+        "is high.",
+        (9.6, 5.2),
+    )
+    report.plot(
+        lambda ax: plot.cases_by_cluster(result, ax=ax),
+        "Each case in its cluster's row.",
+        (7.5, min(1.6 + 0.4 * result.n_clusters, 9)),
+    )
+
+
+def _each_cluster(
+    report: Report, result: Clustering, series: Sequence[Series], distinctions: pd.DataFrame
+) -> None:
+    report.section("What sets each cluster apart")
+    report.text(
+        "Separation is a feature's correlation with belonging to the cluster: near 1 it is higher "
+        "in the cluster than in all other cases, and near −1 lower. The series drawn are those "
+        "nearest to the cluster's centre."
+    )
+    for cluster in range(min(result.n_clusters, MOST_DESCRIBED)):
+        members = _most_typical_first(result, cluster)
+        report.subsection(f"Cluster {cluster}: {len(members):,} case{'s' * (len(members) > 1)}")
+        report.text(_membership(result, members))
+        table = _with_meanings(distinctions.loc[cluster].head(5))
+        report.table(table.rename(columns={"mean": "mean here", "others": "mean elsewhere"}))
+        report.figure(_examples([(result.cases[at], series[at]) for at in members[:3]]))
+    if result.n_clusters > MOST_DESCRIBED:
+        report.text("The smaller clusters are described in distinctions.csv.")
+
+
+def _most_typical_first(result: Clustering, cluster: int) -> Any:
+    members = np.flatnonzero(result.labels == cluster)
+    points = result.components[members]
+    return members[np.argsort(((points - points.mean(axis=0)) ** 2).sum(axis=1), kind="stable")]
+
+
+def _membership(result: Clustering, members: Any) -> str:
+    names = ", ".join(map(str, result.cases[members[:_MOST_NAMED]]))
+    more = len(members) - _MOST_NAMED
+    text = f"Most typical first: {names}{f' and {more:,} more' if more > 0 else ''}."
+    if result.truth is not None:
+        counts = pd.Series(result.truth[members]).value_counts()
+        labels = [f"{label} ({count:,})" for label, count in counts.head(_MOST_LABELS).items()]
+        text = f"Labels: {', '.join(labels)}{', …' * (len(counts) > _MOST_LABELS)}. {text}"
+    return text
+
+
+def _with_meanings(table: pd.DataFrame) -> pd.DataFrame:
+    meanings = [_MEANINGS.get(measure_of(feature), "") for feature in table.index]
+    return table.assign(meaning=meanings) if any(meanings) else table
+
+
+def _examples(cases: list[tuple[Any, Series]]) -> Figure:
+    figure = style.figure((9.6, 1.2 + 0.3 * min(len(cases[0][1].channels), 6)))
+    for at, (name, case) in enumerate(cases):
+        ax = figure.add_subplot(1, 3, at + 1)
+        draw_channels(ax, case)
+        style.title(ax, style.plain(name, 22 if len(case.channels) > 6 else 34))
+        ax.set_xlabel("")
+        ax.tick_params(labelleft=at == 0)
+    return figure
+
+
+def _features(report: Report, result: Clustering) -> None:
+    report.section("Features")
+    count = len(result.features)
+    report.plot(
+        lambda ax: plot.feature_heatmap(result, ax=ax),
+        "Each feature, scaled to [0, 1] as it is for clustering. Cases run from left to right.",
+        (9.6, 1.2 + 0.19 * min(count, 40)),
+    )
+    report.plot(
+        lambda ax: plot.contributions(result, ax=ax),
+        "Each feature's contribution to the first two principal components.",
+        (8.5, 1.0 + 0.18 * min(count, 21)),
+    )
+
+
+def _number_of_clusters(report: Report, result: Clustering) -> None:
+    sweep = result.sweep
+    report.attach("scores_by_k.csv", sweep)
+    if len(sweep) > 1:
+        report.section("How many clusters")
+        report.plot(
+            lambda ax: plot.scores_by_k(result, ax=ax),
+            f"Of k = {sweep.index[0]} to {sweep.index[-1]}, {result.n_clusters} has the highest "
+            "silhouette. The option -k sets another.",
+            (7.5, 3.4),
+        )
