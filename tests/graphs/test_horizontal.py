@@ -81,7 +81,7 @@ def test_layers_are_found_by_name_or_position():
 
 
 @pytest.mark.parametrize("shape", PAIRS)
-def test_lanes_give_the_plain_pass_in_the_same_order(shape, rng):
+def test_strands_give_the_plain_pass_in_the_same_order(shape, rng):
     a, b = pair(shape, 9001, rng)
     signed_zeros = np.round(rng.normal(size=9001))
     for y in (a, np.r_[a[:4500], b[4500:]] + np.arange(9001) % 2, signed_zeros):

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import tsvista as tv
-from tsvista.jobs.engine.checkpoint import Store
+from tsvista.jobs.engine.checkpoint import Checkpoint
 
 distributed = pytest.importorskip("distributed")
 
@@ -55,7 +55,7 @@ def recordings(tmp_path, rng):
 
 
 def kill_once_work_is_kept(process, monkeypatch):
-    add, killed = Store.add, threading.Event()
+    add, killed = Checkpoint.add, threading.Event()
 
     def add_and_kill(store, outcomes):
         add(store, outcomes)
@@ -63,7 +63,7 @@ def kill_once_work_is_kept(process, monkeypatch):
             process.kill()
             killed.set()
 
-    monkeypatch.setattr(Store, "add", add_and_kill)
+    monkeypatch.setattr(Checkpoint, "add", add_and_kill)
     return killed
 
 

@@ -15,7 +15,7 @@ import tsvista as tv
 from tsvista.io.options import ReadOptions
 from tsvista.io.sources import find_sources
 from tsvista.jobs.engine import held_files
-from tsvista.jobs.engine.checkpoint import Store, store_for
+from tsvista.jobs.engine.checkpoint import Checkpoint, checkpoint_for
 from tsvista.jobs.engine.inputs import stamped
 from tsvista.jobs.features import work as feature_work
 from tsvista.jobs.features.work import FeatureWork
@@ -157,7 +157,7 @@ def test_stale_work_is_never_reused(change, folder, tmp_path, tsvista, done, mon
 
 
 def test_a_full_disk_stops_the_job_and_loses_nothing(folder, tmp_path, tsvista, done, monkeypatch):
-    command, add = ["features", folder, "-j", 1, "-o", tmp_path / "f.csv"], Store.add
+    command, add = ["features", folder, "-j", 1, "-o", tmp_path / "f.csv"], Checkpoint.add
 
     def add_until_full(store, outcomes):
         if not store.is_empty():
@@ -165,7 +165,7 @@ def test_a_full_disk_stops_the_job_and_loses_nothing(folder, tmp_path, tsvista, 
         add(store, outcomes)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Store, "add", add_until_full)
+        patch.setattr(Checkpoint, "add", add_until_full)
         result = tsvista(*command)
     assert (result.status, "disk is full" in result.err) == (1, True)
     assert "going on" in tsvista(*command).err
@@ -173,7 +173,7 @@ def test_a_full_disk_stops_the_job_and_loses_nothing(folder, tmp_path, tsvista, 
 
 
 def test_two_runs_on_one_output_do_not_mix(folder, tmp_path, tsvista):
-    with store_for(tmp_path / "f.csv", "another job"):
+    with checkpoint_for(tmp_path / "f.csv", "another job"):
         result = tsvista("features", folder, "-o", tmp_path / "f.csv")
     assert (result.status, "another run is writing" in result.err) == (1, True)
 

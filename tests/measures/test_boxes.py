@@ -43,7 +43,7 @@ def test_the_true_minimum_lies_between_the_bound_and_the_cover(method, graph, si
 def test_the_search_knows_a_chordal_graph(graph):
     networkx = pytest.importorskip("networkx")
     peer = networkx.from_numpy_array(naive.matrix(graph))
-    ordering = far_ends_first(graph.neighbours())
+    ordering = far_ends_first(graph.csr())
     assert ordering.chordal[0] == networkx.is_chordal(peer)
     assert ordering.n_parts[0] == networkx.number_connected_components(peer)
 

@@ -6,19 +6,19 @@ import pandas as pd
 import pytest
 
 from tsvista.plot import style
-from tsvista.reports.page import Report
+from tsvista.reports.page import Page
 
 MARKUP = "<script>\"'&{{ 1 }}"
 
 
 def with_table(name):
-    report = Report("Title")
+    report = Page("Title")
     report.table(pd.DataFrame({"x": [1 / 3]}, pd.Index(["a"], name="case")), csv=name)
     return report
 
 
 def test_text_stays_text_everywhere():
-    report = Report(MARKUP, MARKUP)
+    report = Page(MARKUP, MARKUP)
     for add in (report.section, report.subsection, report.text):
         add(MARKUP)
     report.bullets([MARKUP])
@@ -41,7 +41,7 @@ def test_numbers_are_rounded_on_the_page_alone(tmp_path):
 
 
 def test_small_numbers_are_not_shown_as_zero():
-    report = Report("Title")
+    report = Page("Title")
     report.table(pd.DataFrame({"x": [2e-5, 0.0, None], "n": [1, 2, 3000]}))
     assert re.findall("<td>(.*?)</td>", report.html()) == [
         "2.0e-05",

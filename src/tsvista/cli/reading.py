@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Missing = StrEnum("Missing", MISSING)  # type: ignore[misc]
 Transform = StrEnum("Transform", TRANSFORMS)  # type: ignore[misc]
-Rows = StrEnum("Rows", ROWS)  # type: ignore[misc]
+RowKind = StrEnum("RowKind", ROWS)  # type: ignore[misc]
 DateOrder = StrEnum("DateOrder", DATE_ORDERS)  # type: ignore[misc]
 _REFUSE = Missing("error")
 
@@ -69,7 +69,7 @@ class FileOptions:
     header: Annotated[
         int | None, _option(_FORM, "The line that holds the names; 0 for none.", "LINE")
     ] = None
-    rows: Annotated[Rows | None, _option(_FORM, "What a row of the table or array is.")] = None
+    rows: Annotated[RowKind | None, _option(_FORM, "What a row of the table or array is.")] = None
     separator: Annotated[
         str | None, _option(_FORM, "Between columns: a character, 'tab' or 'space'.", "CHAR")
     ] = None

@@ -18,7 +18,7 @@ from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.threads import map_in_order
 from tsvista.features import surrogates
 from tsvista.features.plan import Plan
-from tsvista.features.sets import Rows
+from tsvista.features.sets import Channels
 from tsvista.graphs.scaling import constant_channels
 from tsvista.series.series import Series
 
@@ -171,5 +171,5 @@ def _pieces(block: Block, plan: Plan) -> Iterator[Callable[[], Floats]]:
         yield partial(plan.feature_set.of_channels, _rows(values, origins, own[at : at + 2 * size]))
 
 
-def _rows(values: Floats, origins: Floats, used: Ints) -> Rows:
-    return Rows(values if len(used) == len(values) else frozen(values[used]), origins[used])
+def _rows(values: Floats, origins: Floats, used: Ints) -> Channels:
+    return Channels(values if len(used) == len(values) else frozen(values[used]), origins[used])

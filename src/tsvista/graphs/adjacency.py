@@ -1,4 +1,4 @@
-"""Each node's neighbours, for a batch of graphs."""
+"""Adjacency in compressed sparse rows (CSR), for a batch of graphs."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ _NO_PAIRS = frozen(np.empty((0, 2), np.int64))
 _TOO_MANY = f"the graph exceeds the limit of {MAX_LINKED:,} nodes or edges for a measure"
 
 
-class Neighbours(NamedTuple):
+class CsrAdjacency(NamedTuple):
     """In graph g, node v has the neighbours `targets[starts[g, v]:starts[g, v + 1]]`.
 
     Both are uint32, which spares kernels the test for a negative index.
@@ -25,7 +25,7 @@ class Neighbours(NamedTuple):
     targets: Array
 
 
-def link(lists: EdgeLists, n_steps: int, n_layers: int = 1) -> Neighbours:
+def link(lists: EdgeLists, n_steps: int, n_layers: int = 1) -> CsrAdjacency:
     """List each node's neighbours, ignoring direction.
 
     Edges name step t of layer l as `l * n_steps + t`. The result numbers it `t * n_layers + l`,
@@ -34,7 +34,7 @@ def link(lists: EdgeLists, n_steps: int, n_layers: int = 1) -> Neighbours:
     return _linked(lists, lists, _NO_PAIRS, n_steps, n_layers)
 
 
-def link_pairs(cross: EdgeLists, layers: EdgeLists, pairs: Ints, n_steps: int) -> Neighbours:
+def link_pairs(cross: EdgeLists, layers: EdgeLists, pairs: Ints, n_steps: int) -> CsrAdjacency:
     """`link` for each pair's cross edges alone, and then for those with both layers' own."""
     return _linked(cross, layers, frozen(pairs, np.int64), n_steps, 2)
 
@@ -50,14 +50,14 @@ def most_targets(starts: Array) -> int:
 
 def _linked(
     lists: EdgeLists, layers: EdgeLists, pairs: Ints, n_steps: int, n_layers: int
-) -> Neighbours:
+) -> CsrAdjacency:
     if n_steps * n_layers > MAX_LINKED:
         raise ValueError(_TOO_MANY)
     cursors = np.zeros((len(lists.starts) - 1 + len(pairs), n_steps * n_layers + 1), np.uint32)
     targets = _link(*lists, *layers, pairs, n_layers, cursors)
     cursors.setflags(write=False)
     targets.setflags(write=False)
-    return Neighbours(cursors, targets)
+    return CsrAdjacency(cursors, targets)
 
 
 @kernel

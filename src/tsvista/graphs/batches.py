@@ -19,7 +19,7 @@ class EdgeLists(NamedTuple):
     starts: Ints
 
 
-class Batch(NamedTuple):
+class GraphBatch(NamedTuple):
     """Edge lists with their (graphs, nodes) degrees, which most measures start from."""
 
     edges: Ints
@@ -27,12 +27,12 @@ class Batch(NamedTuple):
     degrees: Ints
 
 
-def with_degrees(lists: EdgeLists, n_nodes: int) -> Batch:
+def with_degrees(lists: EdgeLists, n_nodes: int) -> GraphBatch:
     """Count the edges at each node, ignoring direction."""
     degrees = np.zeros((len(lists.starts) - 1, n_nodes), np.int64)
     _count_degrees(*lists, degrees)
     degrees.setflags(write=False)
-    return Batch(*lists, degrees)
+    return GraphBatch(*lists, degrees)
 
 
 @kernel

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
-from tsvista.graphs.adjacency import Neighbours, link
-from tsvista.graphs.batches import Batch, EdgeLists, with_degrees
+from tsvista.graphs.adjacency import CsrAdjacency, link
+from tsvista.graphs.batches import EdgeLists, GraphBatch, with_degrees
 from tsvista.graphs.export.formats import Exports
 from tsvista.series.series import Series
 
@@ -70,7 +70,7 @@ class Graph(Exports):
         return self.batch.degrees[0]
 
     @cached_property
-    def batch(self) -> Batch:
+    def batch(self) -> GraphBatch:
         """The edges and degrees for kernels, as a batch of one."""
         return with_degrees(self._lists, self.n_nodes)
 
@@ -103,8 +103,8 @@ class Graph(Exports):
             ends, entries = np.concatenate([ends, ends[:, ::-1]]), np.tile(entries, 2)
         return csr_array((entries, (ends[:, 0], ends[:, 1])), shape=(self.n_nodes, self.n_nodes))
 
-    def neighbours(self, *, by_time: bool = False) -> Neighbours:
-        """Neighbour lists for kernels, as a batch of one. `by_time` interleaves the layers."""
+    def csr(self, *, by_time: bool = False) -> CsrAdjacency:
+        """CSR adjacency for kernels, as a batch of one. `by_time` interleaves the layers."""
         n_layers = self.n_layers if by_time else 1
         if n_layers not in self._linked:
             self._linked[n_layers] = link(self._lists, self.n_nodes // n_layers, n_layers)
@@ -118,5 +118,5 @@ class Graph(Exports):
         return EdgeLists(edges, frozen([0, self.n_edges], np.int64))
 
     @cached_property
-    def _linked(self) -> dict[int, Neighbours]:
+    def _linked(self) -> dict[int, CsrAdjacency]:
         return {}

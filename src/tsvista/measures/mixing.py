@@ -7,7 +7,7 @@ import numpy as np
 from tsvista._runtime.arrays import Floats, Ints, frozen
 from tsvista._runtime.compile import kernel
 from tsvista._runtime.integers import as_index, signed
-from tsvista.graphs.batches import Batch
+from tsvista.graphs.batches import GraphBatch
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph
@@ -38,7 +38,7 @@ def neighbour_degree(graph: Graph | MultilayerGraph) -> Floats:
     return frozen(_average_by_degree(edges, degrees))
 
 
-def assortativities(batch: Batch) -> Floats:
+def assortativities(batch: GraphBatch) -> Floats:
     """The assortativity of each graph of a batch."""
     return np.array([_correlation(*_degree_sums(*batch, at)) for at in range(len(batch.degrees))])
 

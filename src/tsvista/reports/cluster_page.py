@@ -12,7 +12,7 @@ from tsvista.learn.clusters.clustering import Clustering
 from tsvista.learn.clusters.columns import measure_of
 from tsvista.plot import style
 from tsvista.plot.lines import draw_channels
-from tsvista.reports.page import Report
+from tsvista.reports.page import Page
 from tsvista.series.series import Series
 
 FILES = ("assignments.csv", "features.csv", "distinctions.csv", "scores_by_k.csv")
@@ -49,9 +49,9 @@ def page(
     result: Clustering,
     series: Sequence[Series],
     method: str,
-) -> Report:
+) -> Page:
     """The report and its tables. `method` says how the series were measured."""
-    report = Report(f"{len(result.labels):,} cases in {result.n_clusters:,} clusters", method)
+    report = Page(f"{len(result.labels):,} cases in {result.n_clusters:,} clusters", method)
     agreement = {} if result.truth is None else {"ARI": result.ari, "NMI": result.nmi}
     report.facts(
         {"clusters": result.n_clusters, "features": len(result.features)}
@@ -110,7 +110,7 @@ def _notes(result: Clustering, series: Sequence[Series]) -> list[str]:
 
 
 def _overview(
-    report: Report, result: Clustering, series: Sequence[Series], distinctions: pd.DataFrame
+    report: Page, result: Clustering, series: Sequence[Series], distinctions: pd.DataFrame
 ) -> None:
     report.section("Overview")
     cases = result.assignments().assign(length=[case.length for case in series]).groupby("cluster")
@@ -141,7 +141,7 @@ def _overview(
 
 
 def _each_cluster(
-    report: Report, result: Clustering, series: Sequence[Series], distinctions: pd.DataFrame
+    report: Page, result: Clustering, series: Sequence[Series], distinctions: pd.DataFrame
 ) -> None:
     report.section("What sets each cluster apart")
     report.text(
@@ -193,7 +193,7 @@ def _examples(cases: list[tuple[Any, Series]]) -> Figure:
     return figure
 
 
-def _features(report: Report, result: Clustering) -> None:
+def _features(report: Page, result: Clustering) -> None:
     report.section("Features")
     count = len(result.features)
     report.plot(
@@ -208,7 +208,7 @@ def _features(report: Report, result: Clustering) -> None:
     )
 
 
-def _number_of_clusters(report: Report, result: Clustering) -> None:
+def _number_of_clusters(report: Page, result: Clustering) -> None:
     sweep = result.sweep
     report.attach("scores_by_k.csv", sweep)
     if len(sweep) > 1:

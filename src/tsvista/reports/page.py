@@ -23,10 +23,10 @@ from tsvista.io.write.tables import write_table
 from tsvista.plot import style
 
 
-class Report:
+class Page:
     """Collects text, tables and figures in order. All text is escaped, so none may hold markup.
 
-    >>> report = Report("Pumps", "Three weeks of vibration.")
+    >>> report = Page("Pumps", "Three weeks of vibration.")
     >>> report.section("Sizes")
     >>> report.table(pd.DataFrame({"cases": [12, 30]}), "Cases in each cluster.")
     >>> "<td>30</td>" in report.html()

@@ -9,7 +9,7 @@ from tsvista._runtime.arrays import Floats, Ints
 from tsvista.features.options import FeatureOptions
 
 
-class Rows(NamedTuple):
+class Channels(NamedTuple):
     """Equally long channels of any number of cases. Row r stands for `values[r] + origins[r]`."""
 
     values: Floats
@@ -24,10 +24,10 @@ class FeatureSet:
     """
 
     channel_columns: tuple[str, ...]
-    of_channels: Callable[[Rows], Floats]
+    of_channels: Callable[[Channels], Floats]
     pair_columns: tuple[str, ...] = ()
     """Templates, such as "{a}__{b}__inter_mean_degree"."""
-    of_pairs: Callable[[Rows, Ints], Floats] | None = None
+    of_pairs: Callable[[Channels, Ints], Floats] | None = None
     min_length: int = 2
     default_pairs: str = "all"
     scales_pairs: bool = False

@@ -7,8 +7,8 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista._runtime.compile import kernel
 from tsvista.features.options import FeatureOptions
-from tsvista.features.sets import FeatureSet, Rows
-from tsvista.graphs.adjacency import Neighbours, link, link_pairs
+from tsvista.features.sets import Channels, FeatureSet
+from tsvista.graphs.adjacency import CsrAdjacency, link, link_pairs
 from tsvista.graphs.multilayer import HORIZONTAL, Visibility
 from tsvista.graphs.scaling import scaled
 from tsvista.measures.distances.path_length import mean_path_lengths
@@ -37,11 +37,13 @@ def feature_set(options: FeatureOptions, visibility: Visibility = HORIZONTAL) ->
     )
 
 
-def _of_channels(visibility: Visibility, options: FeatureOptions, rows: Rows) -> Floats:
+def _of_channels(visibility: Visibility, options: FeatureOptions, rows: Channels) -> Floats:
     return _of_graphs(link(visibility.layer_edges(rows.values), rows.values.shape[1]), options)
 
 
-def _of_pairs(visibility: Visibility, options: FeatureOptions, rows: Rows, pairs: Ints) -> Floats:
+def _of_pairs(
+    visibility: Visibility, options: FeatureOptions, rows: Channels, pairs: Ints
+) -> Floats:
     graphs = link_pairs(
         visibility.cross_edges(scaled(rows.values, options.scale, rows.origins), pairs),
         visibility.layer_edges(rows.values),
@@ -53,7 +55,7 @@ def _of_pairs(visibility: Visibility, options: FeatureOptions, rows: Rows, pairs
     return np.concatenate([measured[: len(pairs)], measured[len(pairs) :], compared], axis=1)
 
 
-def _of_graphs(graphs: Neighbours, options: FeatureOptions) -> Floats:
+def _of_graphs(graphs: CsrAdjacency, options: FeatureOptions) -> Floats:
     table = np.empty((len(graphs.starts), len(OF_A_GRAPH) + (options.path_sources is not None)))
     if options.path_sources is None:
         table[:, 1] = mean_path_lengths(graphs)

@@ -12,7 +12,7 @@ from tsvista._runtime.arrays import Floats, Ints
 from tsvista.features.options import FeatureOptions
 from tsvista.features.profile import amplitude, coupling, shape
 from tsvista.features.profile.views import standardised
-from tsvista.features.sets import FeatureSet, Rows
+from tsvista.features.sets import Channels, FeatureSet
 
 
 def feature_set(options: FeatureOptions) -> FeatureSet:
@@ -26,7 +26,7 @@ def feature_set(options: FeatureOptions) -> FeatureSet:
     )
 
 
-def _of_channels(with_amplitude: bool, rows: Rows) -> Floats:
+def _of_channels(with_amplitude: bool, rows: Channels) -> Floats:
     standard = standardised(_at_least_two(rows.values))
     counts = shape.shape_counts(standard)
     if with_amplitude:
@@ -34,7 +34,7 @@ def _of_channels(with_amplitude: bool, rows: Rows) -> Floats:
     return counts
 
 
-def _of_pairs(rows: Rows, pairs: Ints) -> Floats:
+def _of_pairs(rows: Channels, pairs: Ints) -> Floats:
     return coupling.coupling_counts(_at_least_two(rows.values), pairs)
 
 

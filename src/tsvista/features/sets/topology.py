@@ -4,7 +4,7 @@ import numpy as np
 
 from tsvista._runtime.arrays import Floats
 from tsvista.features.options import FeatureOptions
-from tsvista.features.sets import FeatureSet, Rows
+from tsvista.features.sets import Channels, FeatureSet
 from tsvista.graphs.adjacency import link
 from tsvista.graphs.batches import with_degrees
 from tsvista.graphs.edges.horizontal import horizontal_edges
@@ -34,7 +34,7 @@ def feature_set(options: FeatureOptions) -> FeatureSet:
     return FeatureSet(_COLUMNS, _of_channels)
 
 
-def _of_channels(rows: Rows) -> Floats:
+def _of_channels(rows: Channels) -> Floats:
     y = rows.values
     length = y.shape[1]
     lists = horizontal_edges(y)

@@ -5,7 +5,7 @@ import numpy as np
 from tsvista._runtime.arrays import Floats, Ints
 from tsvista._runtime.compile import kernel
 from tsvista.graphs.edges.growing import MAX_EDGES
-from tsvista.graphs.edges.sight import Terrain, clears, doubt_in
+from tsvista.graphs.edges.sight import Terrain, clears, error_bound_in
 
 WHY_DENSE = (
     "in a natural visibility graph all points of a convex stretch see each other. "
@@ -35,22 +35,22 @@ def fewest_edges(terrain: Terrain) -> int:
 
 
 @kernel
-def _count_seen(heights: Floats, times: Floats, doubts: Floats, points: Ints, seen: Ints) -> None:
+def _count_seen(heights: Floats, times: Floats, errors: Floats, points: Ints, seen: Ints) -> None:
     for sample in range(len(points)):
         row, j = points[sample] // len(times), points[sample] % len(times)
-        y, doubt, highest, count = heights[row], doubt_in(doubts, row), j - 1, 0
+        y, error, highest, count = heights[row], error_bound_in(errors, row), j - 1, 0
         for i in range(j - 2, max(j - _FURTHEST_LOOK, -1), -1):
-            if clears(y, times, doubt, i, highest, j):
+            if clears(y, times, error, i, highest, j):
                 highest, count = i, count + 1
         seen[sample] = count
 
 
 @kernel
-def _convex_pairs(heights: Floats, times: Floats, doubts: Floats) -> int:
+def _convex_pairs(heights: Floats, times: Floats, errors: Floats) -> int:
     total = 0
     for row in range(len(heights)):
-        y, doubt, in_view = heights[row], doubt_in(doubts, row), 1
+        y, error, in_view = heights[row], error_bound_in(errors, row), 1
         for j in range(2, len(times)):
-            in_view = in_view + 1 if clears(y, times, doubt, j - 2, j - 1, j) else 1
+            in_view = in_view + 1 if clears(y, times, error, j - 2, j - 1, j) else 1
             total += in_view
     return total

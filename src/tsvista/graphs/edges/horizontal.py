@@ -10,7 +10,7 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.compile import kernel, step
 from tsvista.graphs.batches import EdgeLists
-from tsvista.graphs.edges.horizontal_strands import BLOCK, ZERO, add_edges_in_lanes, add_stretch
+from tsvista.graphs.edges.horizontal_strands import BLOCK, ZERO, add_edges_in_strands, add_stretch
 from tsvista.graphs.scaling import Scaled
 
 _LONG = 2 * BLOCK
@@ -26,7 +26,7 @@ def horizontal_edges(rows: Floats) -> EdgeLists:
         _each_row(frozen(rows), stack, edges, starts)
     else:
         for row, y in enumerate(frozen(rows)):
-            starts[row + 1] = add_edges_in_lanes(y, stack, edges, starts[row])
+            starts[row + 1] = add_edges_in_strands(y, stack, edges, starts[row])
     edges.setflags(write=False)
     starts.setflags(write=False)
     return EdgeLists(edges[: starts.item(-1)], starts)

@@ -1,9 +1,9 @@
 """Horizontal visibility of a long series, several times faster and in the same order of edges.
 
-The plain pass loses its time to branches that no processor can predict. Without branches each
-step waits for the one before it, so four stretches ("lanes") advance in one loop. Each lane starts
-behind a wall of infinite height. A point that sees the wall tops all before it in its lane, and
-looks on into earlier lanes when the lanes are joined.
+The plain pass loses its time to branches that no processor can predict. Without branches each step
+waits for the one before it, so four stretches ("strands") advance in one loop. Each strand starts
+behind a wall of infinite height. A point that sees the wall tops all before it in its strand, and
+looks on into earlier strands when the strands are joined.
 """
 
 from typing import Any
@@ -14,11 +14,11 @@ from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import as_index, signed
 
-_LANES = 4
-_LANE = 504  # points; all lanes fit in the nearest caches, and at different offsets in them
-_STEPS = 2 * _LANE  # a point is pushed once and popped at most once
-_SLOT = _STEPS + 3  # the wall, the points, and level ground for a lane that finishes early
-BLOCK = _LANES * _LANE
+_STRANDS = 4
+_STRAND = 504  # points; all strands fit in the nearest caches, and at different offsets in them
+_STEPS = 2 * _STRAND  # a point is pushed once and popped at most once
+_SLOT = _STEPS + 3  # the wall, the points, and level ground for a strand that finishes early
+BLOCK = _STRANDS * _STRAND
 _STEPS_PER_TURN = 40
 
 _ONE = np.uint64(1)
@@ -27,30 +27,30 @@ _TOP = 2**63 - 1
 
 
 @kernel
-def add_edges_in_lanes(y: Floats, stack: Array, edges: Ints, count: int) -> int:
+def add_edges_in_strands(y: Floats, stack: Array, edges: Ints, count: int) -> int:
     """Write the edges of `y` from row `count` on, and return the new count."""
-    heights = np.empty(_LANES * _SLOT, np.int64)
-    behind = np.zeros(_LANES * _SLOT, np.uint32)
-    sights = np.empty((_LANES, _STEPS, 2), np.int32)
+    heights = np.empty(_STRANDS * _SLOT, np.int64)
+    behind = np.zeros(_STRANDS * _SLOT, np.uint32)
+    sights = np.empty((_STRANDS, _STEPS, 2), np.int32)
     for at in range(len(heights)):
         heights[at] = -_TOP
-    for lane in range(_LANES):
-        heights[lane * _SLOT] = _TOP
+    for strand in range(_STRANDS):
+        heights[strand * _SLOT] = _TOP
     depth = ZERO
     for start in range(0, len(y), BLOCK):
         block = y[start : start + BLOCK]
-        if len(block) < BLOCK or _is_smooth(block[:_LANE]):
+        if len(block) < BLOCK or _is_smooth(block[:_STRAND]):
             depth, count = add_stretch(y, start, start + len(block), stack, depth, edges, count)
             continue
-        for lane in range(_LANES):
-            source, slot = block[lane * _LANE :], heights[lane * _SLOT + 1 :]
-            for at in range(_LANE):
+        for strand in range(_STRANDS):
+            source, slot = block[strand * _STRAND :], heights[strand * _SLOT + 1 :]
+            for at in range(_STRAND):
                 slot[at] = _ordinal(source[at])
-        _run_lanes(heights, behind, sights)
-        for lane in range(_LANES):
-            shift = start + lane * (_LANE - _SLOT) - 1
-            depth, count = _join(y, sights, lane, shift, stack, depth, edges, count)
-            depth = _push_survivors(behind, lane * _SLOT, shift, stack, depth)
+        _run_strands(heights, behind, sights)
+        for strand in range(_STRANDS):
+            shift = start + strand * (_STRAND - _SLOT) - 1
+            depth, count = _join(y, sights, strand, shift, stack, depth, edges, count)
+            depth = _push_survivors(behind, strand * _SLOT, shift, stack, depth)
     return count
 
 
@@ -72,8 +72,8 @@ def _ordinal(value: float) -> int:
 
 
 @step
-def _run_lanes(heights: Ints, behind: Array, sights: Array) -> None:
-    """A lane's state is the edge that it has found: a new point, and the one that it looks at."""
+def _run_strands(heights: Ints, behind: Array, sights: Array) -> None:
+    """A strand's state is the edge that it has found: a new point, and the one that it looks at."""
     a, b, c, d = np.uint64(0), np.uint64(_SLOT), np.uint64(2 * _SLOT), np.uint64(3 * _SLOT)
     new_a, new_b, new_c, new_d = a + _ONE, b + _ONE, c + _ONE, d + _ONE
     for at in range(_STEPS):
@@ -100,17 +100,17 @@ def _advance(heights: Ints, behind: Array, i: np.uint64, j: np.uint64) -> tuple[
 def _join(
     y: Floats,
     sights: Array,
-    lane: int,
+    strand: int,
     shift: int,
     stack: Array,
     depth: int,
     edges: Ints,
     count: int,
 ) -> tuple[int, int]:
-    wall = lane * _SLOT
+    wall = strand * _SLOT
     for at in range(_STEPS):
-        i, j = sights[lane, at, 0], sights[lane, at, 1]
-        if j > wall + _LANE:
+        i, j = sights[strand, at, 0], sights[strand, at, 1]
+        if j > wall + _STRAND:
             break
         if i == wall:
             depth, count = _look_back(y, j + shift, stack, depth, edges, count)
@@ -122,7 +122,7 @@ def _join(
 
 @step
 def _push_survivors(behind: Array, wall: int, shift: int, stack: Array, depth: int) -> int:
-    bottom, point = depth, wall + _LANE
+    bottom, point = depth, wall + _STRAND
     while point != wall:
         stack[depth] = point + shift
         depth, point = depth + 1, behind[point]

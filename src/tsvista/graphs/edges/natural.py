@@ -22,11 +22,11 @@ from tsvista.graphs.edges.density import WHY_DENSE, fewest_edges
 from tsvista.graphs.edges.growing import allocate_edges, grown_edges
 from tsvista.graphs.edges.near_sight import SPARE_EDGES, add_near_edges, look_back
 from tsvista.graphs.edges.sight import (
-    Doubt,
+    ErrorBound,
     Step,
     Terrain,
     clears_at,
-    doubt_in,
+    error_bound_in,
     pair_terrain,
     terrain_of,
 )
@@ -73,7 +73,7 @@ def earlier_neighbours(terrain: Terrain) -> tuple[Ints, Array]:
 def _each_row(
     heights: Floats,
     times: Floats,
-    doubts: Floats,
+    errors: Floats,
     firsts: Array,
     edges: Ints,
     done: Ints,
@@ -85,13 +85,13 @@ def _each_row(
     scratch = np.empty((2, len(sights)))
     firsts[0] = 0
     for row in range(done[0] // length, len(heights)):
-        y, doubt, first = heights[row], doubt_in(doubts, row), firsts[row * length :]
+        y, error, first = heights[row], error_bound_in(errors, row), firsts[row * length :]
         start = done[0] - row * length
-        is_even = doubt.time == 0 and times[-1] - times[0] == length - 1
+        is_even = error.time == 0 and times[-1] - times[0] == length - 1
         for j in range(np.uint32(start), np.uint32(length)):
             at = (j - start) & (_BLOCK - 1)
             if at == 0 and is_even:
-                look_back(y, signed(j), doubt.bound, sights, scratch)
+                look_back(y, signed(j), error.bound, sights, scratch)
             k = np.uint32(j - _ONE)
             if is_even and sights[at]:
                 count = add_near_edges(sights[at], signed(j), edges, count) - 1
@@ -99,7 +99,7 @@ def _each_row(
             while k < j:
                 edges[np.uint64(count), 0], edges[np.uint64(count), 1] = k, j
                 count += 1
-                k = _next_seen(y, times, doubt, edges, first, k, j, y[j])
+                k = _next_seen(y, times, error, edges, first, k, j, y[j])
             first[j + _ONE] = count
             if count > pause:
                 done[0], done[1] = row * length + j + 1, count
@@ -109,7 +109,7 @@ def _each_row(
 
 @step
 def _next_seen(
-    y: Floats, t: Floats, doubt: Doubt, lists: Ints, first: Array, k: Step, j: Step, eye: float
+    y: Floats, t: Floats, error: ErrorBound, lists: Ints, first: Array, k: Step, j: Step, eye: float
 ) -> Any:
     """The nearest point that rises behind k for an eye at step j, or j if there is none."""
     low, end = np.uint64(first[k]), np.uint64(first[k + _ONE])
@@ -118,11 +118,11 @@ def _next_seen(
     # The farthest rises highest, so it says whether there is any. Most often it is the nearest.
     probe, high, middle, after = low, end - _ONE, y[k], t[j] - t[k]
     seen = np.uint32(lists[high, 0])
-    if not clears_at(y[seen], middle, eye, t[k] - t[seen], after, doubt):
+    if not clears_at(y[seen], middle, eye, t[k] - t[seen], after, error):
         return j
     while low < high:
         i = np.uint32(lists[probe, 0])
-        if clears_at(y[i], middle, eye, t[k] - t[i], after, doubt):
+        if clears_at(y[i], middle, eye, t[k] - t[i], after, error):
             seen, high = i, probe
         else:
             low = probe + _ONE
@@ -135,7 +135,7 @@ def _each_pair(
     both: Floats,
     upper: Floats,
     times: Floats,
-    doubts: Floats,
+    errors: Floats,
     lists: Ints,
     firsts: Array,
     edges: Ints,
@@ -144,7 +144,7 @@ def _each_pair(
 ) -> None:
     length, count = len(times), 0
     for pair in range(len(both)):
-        y, doubt, first = upper[pair], doubt_in(doubts, pair), firsts[pair * length :]
+        y, error, first = upper[pair], error_bound_in(errors, pair), firsts[pair * length :]
         for side in range(2):
             earlier, later = both[pair, side], both[pair, 1 - side]
             for j in range(_ONE, np.uint32(length)):
@@ -156,9 +156,9 @@ def _each_pair(
                     edges[count, 1] += length
                     count += seen
                     k = i
-                    i = _next_seen(y, times, doubt, lists, first, k, j, later[j])
+                    i = _next_seen(y, times, error, lists, first, k, j, later[j])
                     if i == j:
                         break
                     before, after = times[k] - times[i], times[j] - times[k]
-                    seen = clears_at(earlier[i], y[k], later[j], before, after, doubt)
+                    seen = clears_at(earlier[i], y[k], later[j], before, after, error)
         starts[pair + 1] = count

@@ -21,7 +21,7 @@ _AT_ONCE = 8  # distances; LLVM spells out a loop this short, and then takes sev
 def look_back(y: Floats, start: int, bound: float, sights: Ints, scratch: Floats) -> None:
     """Set bit d - 1 of `sights[at]` if point `start + at` sees the one d before it; or no bit.
 
-    `bound` is that of the row's `Doubt`, and `scratch` has two rows as long as `sights`.
+    `bound` is that of the row's `ErrorBound`, and `scratch` has two rows as long as `sights`.
     """
     first, tie = max(start, NEAR), 0.0 if bound else 0.5 / NEAR**2
     found, eyes, slopes, calls = sights[first - start :], y[first:], scratch[0], scratch[1]

@@ -18,7 +18,7 @@ from tsvista._runtime.compile import kernel, step
 from tsvista.graphs.edges.density import WHY_DENSE, fewest_edges
 from tsvista.graphs.edges.growing import check_edge_count, grown_edges
 from tsvista.graphs.edges.natural import EXPECTED_PER_POINT
-from tsvista.graphs.edges.sight import Doubt, Terrain, clears, doubt_in
+from tsvista.graphs.edges.sight import ErrorBound, Terrain, clears, error_bound_in
 
 _WHY_PENETRABLE = "each point sees at least `penetrable` + 1 others on either side"
 _LOOKED_AT_FIRST = 3
@@ -93,7 +93,7 @@ def _add_horizontal(
 def _add_natural(
     heights: Floats,
     t: Floats,
-    doubts: Floats,
+    errors: Floats,
     groups: Array,
     highest: Array,
     seen: Array,
@@ -103,30 +103,32 @@ def _add_natural(
     stop: Array,
 ) -> None:
     """Point j's edges with b blockers begin at row `groups[j * sights + b]`."""
-    y, doubt, sights = heights[0], doubt_in(doubts, 0), len(highest) - 1
+    y, error, sights = heights[0], error_bound_in(errors, 0), len(highest) - 1
     j, count = done[0], done[1]
     groups[0] = 0
     while j < len(y) and count <= pause and not stop[0]:
         i, n_seen = j - 1, 0
         while i >= 0:
             seen[n_seen, 0] = i
-            seen[n_seen, 1] = _rank(y, t, doubt, highest, min(n_seen, sights), i, j)
+            seen[n_seen, 1] = _rank(y, t, error, highest, min(n_seen, sights), i, j)
             n_seen += 1
             if n_seen < sights:
                 i -= 1
             else:
                 k = highest[sights - 1]
-                i = _next_above(y, t, doubt, edges, groups[k * sights :], sights, i, k, j)
+                i = _next_above(y, t, error, edges, groups[k * sights :], sights, i, k, j)
         _write_grouped(seen[:n_seen], j, groups[j * sights :][: sights + 1], edges)
         j, count = j + 1, count + n_seen
     done[0], done[1] = j, count
 
 
 @step
-def _rank(y: Floats, t: Floats, doubt: Doubt, highest: Array, size: int, i: int, j: int) -> int:
+def _rank(
+    y: Floats, t: Floats, error: ErrorBound, highest: Array, size: int, i: int, j: int
+) -> int:
     """Put point i in its place among the highest in j's view, and return how many block it."""
     at = min(size, len(highest) - 2)
-    while at > 0 and clears(y, t, doubt, np.uint32(i), highest[at - 1], np.uint32(j)):
+    while at > 0 and clears(y, t, error, np.uint32(i), highest[at - 1], np.uint32(j)):
         highest[at] = highest[at - 1]
         at -= 1
     highest[at] = i
@@ -137,7 +139,7 @@ def _rank(y: Floats, t: Floats, doubt: Doubt, highest: Array, size: int, i: int,
 def _next_above(
     y: Floats,
     t: Floats,
-    doubt: Doubt,
+    error: ErrorBound,
     edges: Ints,
     groups: Array,
     sights: int,
@@ -147,7 +149,7 @@ def _next_above(
 ) -> int:
     """The nearest point before `last` that is above the ray from j through k, or -1."""
     for i in range(last - 1, max(last - 1 - _LOOKED_AT_FIRST, -1), -1):
-        if clears(y, t, doubt, np.uint32(i), k, np.uint32(j)):
+        if clears(y, t, error, np.uint32(i), k, np.uint32(j)):
             return i
     nearest, one = -1, np.uint32(1)
     for blockers in range(sights):
@@ -155,7 +157,7 @@ def _next_above(
         probe = high - one
         while low < high:
             i = edges[probe, 0]
-            if i < last and clears(y, t, doubt, np.uint32(i), k, np.uint32(j)):
+            if i < last and clears(y, t, error, np.uint32(i), k, np.uint32(j)):
                 nearest, high = max(nearest, i), probe
             else:
                 low = probe + one

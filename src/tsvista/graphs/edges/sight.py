@@ -22,7 +22,7 @@ _LEAST_DURATION = 2.0**16  # so that `near_sight` can tell slopes of whole numbe
 NO_TIMES = frozen(np.empty(0))
 
 
-class Doubt(NamedTuple):
+class ErrorBound(NamedTuple):
     """A value y may be off by `min(cap, share * abs(y)) + floor`, and a time by `time`.
 
     No error is possible in a test whose two sides differ by `bound` or more.
@@ -36,17 +36,17 @@ class Doubt(NamedTuple):
 
 
 class Terrain(NamedTuple):
-    """Rows of heights over shared times, in units fit for `clears`, and each row's `Doubt`."""
+    """Rows of heights over shared times, in units fit for `clears`, and each row's `ErrorBound`."""
 
     heights: Floats
     times: Floats
-    doubts: Floats
+    errors: Floats
 
 
 def terrain_of(rows: Floats, times: Floats | None = None) -> Terrain:
     """Prepare rows of values, at rising times or else at each step."""
-    doubts = np.empty((len(rows), len(Doubt._fields)))
-    terrain = Terrain(np.empty(rows.shape), np.empty(rows.shape[1]), doubts)
+    errors = np.empty((len(rows), len(ErrorBound._fields)))
+    terrain = Terrain(np.empty(rows.shape), np.empty(rows.shape[1]), errors)
     _prepare_rows(frozen(rows), NO_TIMES if times is None else frozen(times), *terrain)
     return terrain
 
@@ -54,45 +54,47 @@ def terrain_of(rows: Floats, times: Floats | None = None) -> Terrain:
 def pair_terrain(rows: Scaled, pairs: Ints) -> tuple[Floats, Terrain]:
     """Each pair of rows in one unit, as (pairs, 2, time), and the terrain of their maximum."""
     values, length = rows.values.take(pairs, axis=0), rows.values.shape[1]
-    doubts = np.zeros((len(pairs), len(Doubt._fields)))
+    errors = np.zeros((len(pairs), len(ErrorBound._fields)))
     if np.count_nonzero(rows.errors):  # min-max scaling knows its own errors
         both, times = values, np.arange(length, dtype=float)
         share, floor = rows.errors[pairs].max(axis=1).T
-        doubts.T[:] = Doubt(share, share, floor, 0 * floor, 4 * (share + floor) * length)
+        errors.T[:] = ErrorBound(share, share, floor, 0 * floor, 4 * (share + floor) * length)
     else:
         both, times, joined = np.empty(values.shape), np.empty(length), (len(pairs), 2 * length)
-        _prepare_rows(frozen(values.reshape(joined)), NO_TIMES, both.reshape(joined), times, doubts)
-    return both, Terrain(np.maximum(both[:, 0], both[:, 1]), times, doubts)
+        _prepare_rows(frozen(values.reshape(joined)), NO_TIMES, both.reshape(joined), times, errors)
+    return both, Terrain(np.maximum(both[:, 0], both[:, 1]), times, errors)
 
 
 @step
-def doubt_in(doubts: Floats, row: int) -> Doubt:
-    """One row's doubt."""
-    return Doubt(doubts[row, 0], doubts[row, 1], doubts[row, 2], doubts[row, 3], doubts[row, 4])
+def error_bound_in(errors: Floats, row: int) -> ErrorBound:
+    """One row's error bound."""
+    return ErrorBound(
+        errors[row, 0], errors[row, 1], errors[row, 2], errors[row, 3], errors[row, 4]
+    )
 
 
 @step
-def clears(y: Floats, t: Floats, doubt: Doubt, i: Step, k: Step, j: Step) -> bool:
+def clears(y: Floats, t: Floats, error: ErrorBound, i: Step, k: Step, j: Step) -> bool:
     """Whether the line from point i to point j passes strictly above point k, between them."""
-    return clears_at(y[i], y[k], y[j], t[k] - t[i], t[j] - t[k], doubt)
+    return clears_at(y[i], y[k], y[j], t[k] - t[i], t[j] - t[k], error)
 
 
 @step
 def clears_at(
-    left: float, middle: float, right: float, before: float, after: float, doubt: Doubt
+    left: float, middle: float, right: float, before: float, after: float, error: ErrorBound
 ) -> bool:
     """`clears` for three heights, and the times from the first to the second to the third."""
     fall, further_fall = left - middle, middle - right
     lead = fall * after - further_fall * before
-    if abs(lead) >= doubt.bound:
+    if abs(lead) >= error.bound:
         return lead > 0
-    if doubt.cap == 0 and doubt.time == 0:  # whole numbers, whose products were rounded alike
+    if error.cap == 0 and error.time == 0:  # whole numbers, whose products were rounded alike
         return _lost(fall, after) > _lost(further_fall, before)  # type: ignore[call-arg]
     return lead > (
-        min(doubt.cap, doubt.share * abs(left)) * after
-        + min(doubt.cap, doubt.share * abs(right)) * before
-        + (min(doubt.cap, doubt.share * abs(middle)) + 2 * doubt.floor) * (before + after)
-        + doubt.time * (abs(fall) + abs(further_fall))
+        min(error.cap, error.share * abs(left)) * after
+        + min(error.cap, error.share * abs(right)) * before
+        + (min(error.cap, error.share * abs(middle)) + 2 * error.floor) * (before + after)
+        + error.time * (abs(fall) + abs(further_fall))
     )
 
 
@@ -108,7 +110,7 @@ def _lost(context: Any, a: Any, b: Any) -> Any:
 
 @kernel
 def _prepare_rows(
-    rows: Floats, given_times: Floats, heights: Floats, times: Floats, doubts: Floats
+    rows: Floats, given_times: Floats, heights: Floats, times: Floats, errors: Floats
 ) -> None:
     time_error = 0.0
     if len(given_times):
@@ -125,8 +127,8 @@ def _prepare_rows(
             bound = 1.0
         # A value inherits the error of the largest, unless the series has decayed far below that.
         share = 2 * _EPS * len(times)
-        doubts[row, 0], doubts[row, 1], doubts[row, 2] = cap, share, floor
-        doubts[row, 3], doubts[row, 4] = time_error, bound
+        errors[row, 0], errors[row, 1], errors[row, 2] = cap, share, floor
+        errors[row, 3], errors[row, 4] = time_error, bound
 
 
 @step

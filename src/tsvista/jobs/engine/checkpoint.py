@@ -33,7 +33,7 @@ class Outcome(NamedTuple):
     payload: bytes = b""
 
 
-class Store:
+class Checkpoint:
     """The outcomes of one job, by file and part."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
@@ -83,19 +83,19 @@ def digest(text: str) -> str:
 
 
 @contextmanager
-def store_for(output: Path | None, job: str) -> Iterator[Store]:
-    """Open the store of an output, for this run alone, and remove it once it is not needed.
+def checkpoint_for(output: Path | None, job: str) -> Iterator[Checkpoint]:
+    """Open the checkpoint of an output, for this run alone, and remove it once it is not needed.
 
     It lies beside the output. For standard output it lies in the user's cache, named for `job`.
     """
     try:
         path, connection = _open_in_cache(job) if output is None else _open_beside(output)
-        store, remove = Store(connection), False
+        checkpoint, remove = Checkpoint(connection), False
         try:
-            yield store
+            yield checkpoint
         finally:
             with suppress(sqlite3.Error):
-                remove = not store.is_needed or store.is_empty()
+                remove = not checkpoint.is_needed or checkpoint.is_empty()
             connection.close()
             if remove and path is not None:
                 path.unlink(missing_ok=True)

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple, TypeVar
 from tsvista._runtime.threads import Workers, result_of
 from tsvista.io.options import ReadOptions
 from tsvista.io.reading import Case
-from tsvista.jobs.engine.checkpoint import Outcome, Store
+from tsvista.jobs.engine.checkpoint import Checkpoint, Outcome
 from tsvista.jobs.engine.held_files import HELD, Reading
 from tsvista.jobs.engine.inputs import Input, check_unchanged, code_version
 
@@ -92,24 +92,26 @@ def glimpse(
 def run(
     work: Work,
     files: Sequence[Input],
-    store: Store,
+    checkpoint: Checkpoint,
     workers: Workers,
     advance: Callable[[float], None],
 ) -> dict[str, Failure]:
-    """Do all that the store lacks, and return the failures by file. Progress counts files."""
-    return _Dispatch(work, store, advance).run(files, workers)
+    """Do all that the checkpoint lacks, and return the failures by file. Progress counts files."""
+    return _Dispatch(work, checkpoint, advance).run(files, workers)
 
 
 class _Dispatch:
-    def __init__(self, work: Work, store: Store, advance: Callable[[float], None]) -> None:
-        self.work, self.store, self.advance = work, store, advance
+    def __init__(
+        self, work: Work, checkpoint: Checkpoint, advance: Callable[[float], None]
+    ) -> None:
+        self.work, self.checkpoint, self.advance = work, checkpoint, advance
         self.failures: dict[str, Failure] = {}
         self.files: deque[Input] = deque()
         self.parts: deque[tuple[Input, int, int, Any]] = deque()
 
     def run(self, files: Sequence[Input], workers: Workers) -> dict[str, Failure]:
         for file in files:
-            done, n_parts = self.store.parts_done(file.key)
+            done, n_parts = self.checkpoint.parts_done(file.key)
             self.advance(len(done) / (n_parts or 1))
             if len(done) != n_parts:
                 self.files.append(file)
@@ -148,13 +150,13 @@ class _Dispatch:
                 self.failures[file.key] = result
                 self.advance(1)
             else:
-                done, _ = self.store.parts_done(file.key)
+                done, _ = self.checkpoint.parts_done(file.key)
                 self.parts.extend(
                     (file, at, len(result), part)
                     for at, part in enumerate(result)
                     if at not in done
                 )
-        self.store.add(finished)
+        self.checkpoint.add(finished)
         self.advance(len(finished))
 
     def _settle_part(
@@ -162,7 +164,7 @@ class _Dispatch:
     ) -> None:
         file, at, n_parts, _ = task
         if isinstance(result, Outcome):
-            self.store.add([(file.key, at, n_parts, result)])
+            self.checkpoint.add([(file.key, at, n_parts, result)])
         else:
             failure = Failure(file.source.path, result) if isinstance(result, str) else result
             self.failures.setdefault(file.key, failure)

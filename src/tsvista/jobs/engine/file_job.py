@@ -11,7 +11,7 @@ from tsvista._runtime.threads import Workers, workers
 from tsvista.io.options import ReadOptions
 from tsvista.io.sources import Source
 from tsvista.jobs.engine import dispatch
-from tsvista.jobs.engine.checkpoint import Outcome, Store, store_for
+from tsvista.jobs.engine.checkpoint import Checkpoint, Outcome, checkpoint_for
 from tsvista.jobs.engine.dispatch import Failure, Glimpse, Report, Work
 from tsvista.jobs.engine.held_files import HELD
 from tsvista.jobs.engine.inputs import Input, stamped
@@ -21,7 +21,7 @@ from tsvista.series.collection import UNNAMED, is_named_for_case
 @dataclass
 class FileJob:
     files: list[Input]
-    store: Store
+    checkpoint: Checkpoint
     workers: Workers
     finished: list[Input] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
@@ -46,26 +46,26 @@ class FileJob:
 
     def run(self, work: Work, title: str, progress: bool, tell: Callable[[str], None]) -> None:
         """Do what no earlier run has done."""
-        self.store.belong_to(repr(work))
-        if any(self.store.parts_done(file.key)[0] for file in self.files):
+        self.checkpoint.belong_to(repr(work))
+        if any(self.checkpoint.parts_done(file.key)[0] for file in self.files):
             tell("going on from where an earlier run stopped")
         with progress_bar(title, len(self.files), progress) as advance:
-            failed = dispatch.run(work, self.files, self.store, self.workers, advance)
+            failed = dispatch.run(work, self.files, self.checkpoint, self.workers, advance)
         self.finished = [file for file in self.files if file.key not in failed]
         self.failures = [failed[file.key] for file in self.files if file.key in failed]
 
     def facts(self) -> Iterator[dict[str, Any]]:
         """The facts of every part of every finished file."""
         for file in self.finished:
-            yield from self.store.facts(file.key)
+            yield from self.checkpoint.facts(file.key)
 
     def outcomes(self) -> Iterator[Iterator[Outcome]]:
         """For each finished file, its outcomes."""
-        return (self.store.outcomes(file.key) for file in self.finished)
+        return (self.checkpoint.outcomes(file.key) for file in self.finished)
 
     def report(self) -> Report:
         """End the job. If files failed its work is kept, so that mending them costs little."""
-        self.store.is_needed = bool(self.failures)
+        self.checkpoint.is_needed = bool(self.failures)
         return Report(self.n_rows, len(self.files), self.failures)
 
 
@@ -77,7 +77,7 @@ def file_job(
     files = [stamped(source, remote=client is not None) for source in sources]
     identity = f"{Path(sources[0].path).absolute()} {name}"
     try:
-        with store_for(output, identity) as store, workers(n_jobs, client) as pool:
-            yield FileJob(files, store, pool)
+        with checkpoint_for(output, identity) as checkpoint, workers(n_jobs, client) as pool:
+            yield FileJob(files, checkpoint, pool)
     finally:
         HELD.release()

@@ -20,7 +20,7 @@ from tsvista.io.sources import Source, find_sources
 from tsvista.io.write.tables import table_format, write_tables
 from tsvista.jobs.engine.dispatch import Report
 from tsvista.jobs.engine.file_job import FileJob, file_job
-from tsvista.jobs.features.work import FeatureWork, Rows
+from tsvista.jobs.features.work import FeatureWork, FinishedRows
 
 _CELLS_PER_FRAME = 100_000
 
@@ -125,7 +125,7 @@ def _frames(job: FileJob, work: FeatureWork) -> Iterator[pd.DataFrame]:
     warn_of_empty(n_empty)
 
 
-def _gathered(rows: Iterable[Rows]) -> Iterator[list[Rows]]:
+def _gathered(rows: Iterable[FinishedRows]) -> Iterator[list[FinishedRows]]:
     some, cells = [], 0
     for part in rows:
         some.append(part)

@@ -33,7 +33,7 @@ class Part(NamedTuple):
     share: range | None = None
 
 
-class Rows(NamedTuple):
+class FinishedRows(NamedTuple):
     """Finished rows, with what identifies each."""
 
     names: list[str]
@@ -98,7 +98,7 @@ class FeatureWork(Work):
         facts |= {"shape": values.shape, "constant": constant}
         return Outcome(facts, values.astype("<f8").tobytes() + ends)
 
-    def rows(self, outcomes: Iterable[Outcome]) -> Iterator[Rows]:
+    def rows(self, outcomes: Iterable[Outcome]) -> Iterator[FinishedRows]:
         """The rows of one file's outcomes."""
         shares = []
         for facts, payload in outcomes:
@@ -109,7 +109,7 @@ class FeatureWork(Work):
             if facts["is_last_share"]:
                 rest = payload[shares[-1].nbytes :]
                 ends, repeats = (pd.read_parquet(io.BytesIO(rest)), n_rows) if rest else (None, 1)
-                yield Rows(
+                yield FinishedRows(
                     facts["names"] * repeats,
                     facts["labels"] * repeats,
                     ends,

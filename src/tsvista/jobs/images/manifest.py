@@ -23,7 +23,7 @@ from tsvista.jobs.images.recipe import BLACK
 from tsvista.jobs.images.work import Entry, ImageWork
 
 Images: TypeAlias = Iterator[tuple[str, Entry, memoryview | None]]
-Rows: TypeAlias = Iterator[tuple[Any, ...]]
+ManifestRows: TypeAlias = Iterator[tuple[Any, ...]]
 _ROWS_PER_FRAME = 2000
 
 
@@ -90,7 +90,7 @@ def _images(job: FileJob, sources: list[Source]) -> Images:
                 rest = rest[size:]
 
 
-def _png_rows(images: Images, count: int, work: ImageWork, draft: Path) -> Rows:
+def _png_rows(images: Images, count: int, work: ImageWork, draft: Path) -> ManifestRows:
     classes, made, number = folder.ClassFolders(), set(), 0
     digits = max(6, len(str(count)))
     for source, entry, image in images:
@@ -107,7 +107,7 @@ def _png_rows(images: Images, count: int, work: ImageWork, draft: Path) -> Rows:
         yield path, source, *entry
 
 
-def _array_rows(images: Images, count: int, work: ImageWork, draft: Path) -> Rows:
+def _array_rows(images: Images, count: int, work: ImageWork, draft: Path) -> ManifestRows:
     header = {"descr": "<f4", "fortran_order": False, "shape": (count, *work.image_shape)}
     numbers = map(str, range(count))
     with (draft / ARRAY).open("wb") as file:
@@ -118,7 +118,7 @@ def _array_rows(images: Images, count: int, work: ImageWork, draft: Path) -> Row
             yield None if image is None else next(numbers), source, *entry
 
 
-def _frames(rows: Rows, work: ImageWork) -> Iterator[pd.DataFrame]:
+def _frames(rows: ManifestRows, work: ImageWork) -> Iterator[pd.DataFrame]:
     columns = ["image" if work.format == "png" else "index", "source", *Entry._fields]
     while some := list(islice(rows, _ROWS_PER_FRAME)):
         frame = pd.DataFrame(some, columns=columns, dtype=object)

@@ -19,7 +19,7 @@ from tsvista._runtime.arrays import Array, Ints
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import signed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import Neighbours, most_targets
+from tsvista.graphs.adjacency import CsrAdjacency, most_targets
 from tsvista.measures.graphlets.orientation import Oriented
 
 _BRIEF_ENDS = 20_000
@@ -46,7 +46,7 @@ class _Room(NamedTuple):
 
 
 def admit(
-    neighbours: Neighbours,
+    neighbours: CsrAdjacency,
     oriented: Oriented,
     nodes: Array,
     size: int,

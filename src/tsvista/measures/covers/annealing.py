@@ -14,7 +14,7 @@ from tsvista._runtime.arrays import Array, Ints
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import next_random
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import Neighbours
+from tsvista.graphs.adjacency import CsrAdjacency
 from tsvista.measures.covers.balls import list_ball
 
 MAX_ANNEALED_NODES = 50_000
@@ -36,7 +36,7 @@ class _Boxes(NamedTuple):
     """The labels that no box has, as a stack."""
 
 
-def anneal(neighbours: Neighbours, size: int, rng: Any) -> Ints:
+def anneal(neighbours: CsrAdjacency, size: int, rng: Any) -> Ints:
     """The best cover that was met, with its boxes numbered from 0."""
     n_nodes = neighbours.starts.shape[1] - 1
     if n_nodes > MAX_ANNEALED_NODES:

@@ -54,7 +54,7 @@ def coverer_of(graph: Graph | MultilayerGraph, measure: str, method: Method) -> 
     """Check the graph and the method, and do the work that no size changes."""
     check_choice("method", method, ("greedy", "annealing"))
     single = plain_graph(graph, measure)
-    return Coverer(single.batch, single.neighbours())
+    return Coverer(single.batch, single.csr())
 
 
 def cover_with(coverer: Coverer, size: int, method: Method, rng: Any) -> BoxCover:

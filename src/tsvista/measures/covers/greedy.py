@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Ints
-from tsvista.graphs.adjacency import Neighbours
-from tsvista.graphs.batches import Batch
+from tsvista.graphs.adjacency import CsrAdjacency
+from tsvista.graphs.batches import GraphBatch
 from tsvista.measures.covers.admission import admit
-from tsvista.measures.covers.minimum_degree import loneliest_first
+from tsvista.measures.covers.minimum_degree import minimum_degree_order
 from tsvista.measures.covers.ordering import far_ends_first
 from tsvista.measures.covers.packing import pack
 from tsvista.measures.graphlets.orientation import Oriented, orient
@@ -29,7 +29,7 @@ class Covers(NamedTuple):
 class Coverer:
     """Holds what the covers of every size have in common."""
 
-    def __init__(self, batch: Batch, neighbours: Neighbours) -> None:
+    def __init__(self, batch: GraphBatch, neighbours: CsrAdjacency) -> None:
         self.batch, self.neighbours = batch, neighbours
         self.ordering = far_ends_first(neighbours)
         self.n_graphs, self.n_nodes = self.ordering.nodes.shape
@@ -74,7 +74,7 @@ class Coverer:
 
     def _tighten(self, nodes: Array, size: int, chosen: Array, best: Covers) -> Array:
         """Try for a higher bound and for fewer boxes, and return the last order that was tried."""
-        seeds, order = loneliest_first(self.neighbours, nodes, size, chosen)
+        seeds, order = minimum_degree_order(self.neighbours, nodes, size, chosen)
         np.maximum(best.bounds, seeds, out=best.bounds)
         latest = self._try_order(order, size, seeds > 0, best)
         # Taken box by box, nodes need no more boxes than they had, and often fewer.

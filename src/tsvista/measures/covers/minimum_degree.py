@@ -1,4 +1,4 @@
-"""A second order of seeds: always the free node with the fewest free nodes within the size.
+"""Seeds in minimum-degree order: always the free node with the fewest free nodes within the size.
 
 Such a seed rules out few others, so more seeds fit and the lower bound rises. It costs two
 searches from every node, so a graph whose searches are long is left as it was.
@@ -9,7 +9,7 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Ints
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import Neighbours
+from tsvista.graphs.adjacency import CsrAdjacency
 from tsvista.measures.covers.balls import list_ball
 
 _BRIEF_NODES = 10_000
@@ -18,8 +18,8 @@ _SPARE_REACH = 100_000
 _TAKEN = 2**63 - 1
 
 
-def loneliest_first(
-    neighbours: Neighbours, nodes: Array, size: int, chosen: Array
+def minimum_degree_order(
+    neighbours: CsrAdjacency, nodes: Array, size: int, chosen: Array
 ) -> tuple[Ints, Array]:
     """The number of seeds in each `chosen` graph, and an order: each seed, then what it claimed."""
     n_nodes = nodes.shape[1]

@@ -15,7 +15,7 @@ from tsvista._runtime.arrays import Array, Ints
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import signed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import Neighbours
+from tsvista.graphs.adjacency import CsrAdjacency
 
 
 class Ordering(NamedTuple):
@@ -28,7 +28,7 @@ class Ordering(NamedTuple):
     """A distance that occurs in the graph, and is at least half its diameter."""
 
 
-def far_ends_first(neighbours: Neighbours) -> Ordering:
+def far_ends_first(neighbours: CsrAdjacency) -> Ordering:
     """Order the nodes of each graph."""
     n_graphs, n_nodes = len(neighbours.starts), neighbours.starts.shape[1] - 1
     ordering = Ordering(

@@ -10,12 +10,12 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Ints
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import Neighbours
+from tsvista.graphs.adjacency import CsrAdjacency
 
 _BRIEF_ENDS = 2_000_000
 
 
-def pack(neighbours: Neighbours, nodes: Array, size: int, chosen: Array) -> tuple[Ints, Ints]:
+def pack(neighbours: CsrAdjacency, nodes: Array, size: int, chosen: Array) -> tuple[Ints, Ints]:
     """The number of seeds in each `chosen` graph, and the seed that claimed each node."""
     counts, labels = np.zeros(len(nodes), np.int64), np.empty(nodes.shape, np.int32)
     room = np.empty((2, nodes.shape[1]), np.uint32)

@@ -10,7 +10,7 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Floats
 from tsvista._runtime.compile import kernel
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import Neighbours
+from tsvista.graphs.adjacency import CsrAdjacency
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph
@@ -36,11 +36,11 @@ def mean_path_length(graph: Graph | MultilayerGraph) -> float:
     >>> tv.measures.mean_path_length(tv.hvg([1, 2, 3, 4, 5]))
     2.0
     """
-    neighbours = plain_graph(graph, "mean_path_length").neighbours(by_time=True)
+    neighbours = plain_graph(graph, "mean_path_length").csr(by_time=True)
     return float(mean_path_lengths(neighbours)[0])
 
 
-def mean_path_lengths(graphs: Neighbours) -> Floats:
+def mean_path_lengths(graphs: CsrAdjacency) -> Floats:
     """The mean path length of each graph of a batch."""
     means, n_nodes = np.empty(len(graphs.starts)), graphs.starts.shape[1] - 1
     means.fill(NO_ROOM)
@@ -57,7 +57,7 @@ def mean_path_lengths(graphs: Neighbours) -> Floats:
     return means
 
 
-def _try_separators(graphs: Neighbours, n_entries: int, budgets: Floats, means: Floats) -> None:
+def _try_separators(graphs: CsrAdjacency, n_entries: int, budgets: Floats, means: Floats) -> None:
     """Try each graph that has lacked only room so far, and whose edges fit this much."""
     n_nodes = graphs.starts.shape[1] - 1
     n_targets = np.subtract(graphs.starts[:, -1], graphs.starts[:, 0], dtype=np.int64)

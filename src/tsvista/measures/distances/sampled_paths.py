@@ -10,7 +10,7 @@ from tsvista._runtime.compile import kernel
 from tsvista._runtime.integers import as_index
 from tsvista._runtime.seeds import Rng, as_seed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import Neighbours
+from tsvista.graphs.adjacency import CsrAdjacency
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph
@@ -36,12 +36,14 @@ def estimate_path_length(
     >>> abs(value - 1000) < 3 * error < 50
     True
     """
-    neighbours = plain_graph(graph, "estimate_path_length").neighbours(by_time=True)
+    neighbours = plain_graph(graph, "estimate_path_length").csr(by_time=True)
     values, errors = estimated_path_lengths(neighbours, n_sources, as_seed(rng))
     return Estimate(float(values[0]), float(errors[0]))
 
 
-def estimated_path_lengths(graphs: Neighbours, n_sources: int, seed: int) -> tuple[Floats, Floats]:
+def estimated_path_lengths(
+    graphs: CsrAdjacency, n_sources: int, seed: int
+) -> tuple[Floats, Floats]:
     """The estimate and its standard error for each graph of a batch."""
     n_nodes = graphs.starts.shape[1] - 1
     count = min(check_count("the number of sources", n_sources, 2), n_nodes)

@@ -1,4 +1,4 @@
-"""Eight integers as one value in a kernel, which the processor works on at once.
+"""SIMD: eight integers as one value in a kernel, which the processor works on at once.
 
 Numba turns only long loops into vector instructions, and the rows here are short. Where a
 function takes two vectors, the second may be an integer, which then stands in every lane.

@@ -14,7 +14,7 @@ from tsvista._runtime.arrays import Array, Ints
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import count_bits, signed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import Neighbours
+from tsvista.graphs.adjacency import CsrAdjacency
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph
@@ -39,11 +39,11 @@ def motifs(graph: Graph | MultilayerGraph) -> dict[str, int]:
     """
     single = plain_graph(graph, "motifs")
     oriented = orient(single.batch)
-    counts = count_motifs(single.neighbours(), oriented, count_triangles(oriented))
+    counts = count_motifs(single.csr(), oriented, count_triangles(oriented))
     return dict(zip(MOTIFS, counts[0].tolist(), strict=True))
 
 
-def count_motifs(neighbours: Neighbours, oriented: Oriented, triangles: Triangles) -> Array:
+def count_motifs(neighbours: CsrAdjacency, oriented: Oriented, triangles: Triangles) -> Array:
     """The (graphs, 6) counts, in the order of `MOTIFS`: int64, or Python's integers if need be."""
     degrees = oriented.degrees
     counts = np.empty((len(degrees), len(MOTIFS)), np.int64)

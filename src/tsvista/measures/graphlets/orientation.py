@@ -10,7 +10,7 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Ints
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import as_index, signed
-from tsvista.graphs.batches import Batch
+from tsvista.graphs.batches import GraphBatch
 
 
 class Oriented(NamedTuple):
@@ -21,7 +21,7 @@ class Oriented(NamedTuple):
     targets: Array
 
 
-def orient(batch: Batch) -> Oriented:
+def orient(batch: GraphBatch) -> Oriented:
     """List every edge at its lower end."""
     starts = np.zeros((len(batch.degrees), batch.degrees.shape[1] + 1), np.uint32)
     return Oriented(batch.degrees, starts, list_upwards(*batch, starts))

@@ -14,7 +14,7 @@ from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import as_index, next_random, signed
 from tsvista._runtime.seeds import Rng, as_seed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import Neighbours, most_targets
+from tsvista.graphs.adjacency import CsrAdjacency, most_targets
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import plain_graph
@@ -32,7 +32,7 @@ def communities(graph: Graph | MultilayerGraph, rng: Rng = 0) -> Ints:
     [0, 0, 0, 1, 1, 1]
     """
     single = plain_graph(graph, "communities")
-    labels = louvain_labels(single.neighbours(by_time=True), as_seed(rng))
+    labels = louvain_labels(single.csr(by_time=True), as_seed(rng))
     return frozen(labels.reshape(-1, single.n_layers).T.ravel())
 
 
@@ -54,7 +54,7 @@ class _Partition(NamedTuple):
     waiting: Array
 
 
-def louvain_labels(graphs: Neighbours, seed: int) -> Ints:
+def louvain_labels(graphs: CsrAdjacency, seed: int) -> Ints:
     """The communities of each graph of a batch. Every graph starts from the same seed."""
     labels = np.empty((len(graphs.starts), graphs.starts.shape[1] - 1), np.int64)
     run_stoppable(_louvain, *graphs, np.uint64(seed), labels, brief=len(graphs.targets) < 2**21)

@@ -26,7 +26,7 @@ def modularity(graph: Graph | MultilayerGraph, labels: Any) -> float:
     single, given = plain_graph(graph, "modularity"), np.asarray(labels)
     if given.shape != (single.n_nodes,):
         raise ValueError(f"expected {single.n_nodes} labels, but their shape is {given.shape}")
-    starts, targets = single.neighbours()
+    starts, targets = single.csr()
     value = _NOT_NUMBERED
     if given.dtype.kind in "iu":
         value = modularity_of(starts, targets, 0, given.astype(np.int64))

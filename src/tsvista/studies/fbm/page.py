@@ -7,7 +7,7 @@ import pandas as pd
 from tsvista import plot
 from tsvista.graphs.visibility import hvg
 from tsvista.plot import style
-from tsvista.reports.page import Report
+from tsvista.reports.page import Page
 from tsvista.studies.fbm import examples, figures
 from tsvista.studies.fbm.claims import CLOSE, STRAIGHT, claims
 from tsvista.studies.fbm.experiment import FULL, Results, motion
@@ -17,9 +17,9 @@ _RAW_TABLES = ("topology", "paths", "growth", "dimensions", "boxes")
 FILES = tuple(f"{name}.csv" for name in ("claims", "means", "annealing", "estimator", *_RAW_TABLES))
 
 
-def page(results: Results) -> Report:
+def page(results: Results) -> Page:
     design = results.design
-    report = Report(
+    report = Page(
         "Horizontal visibility graphs of fractional Brownian motion",
         f"The study by Xie and Zhou (2011), run again on {design.n_series} exact motions at each "
         f"of {len(design.exponents)} Hurst exponents (seed {results.seed}). Figures 1 to 7 are "
@@ -34,7 +34,7 @@ def page(results: Results) -> Report:
     return report
 
 
-def _claims(report: Report, results: Results) -> None:
+def _claims(report: Page, results: Results) -> None:
     verdicts, boxes = claims(results), results.boxes
     holding = verdicts["verdict"] == "holds"
     proven = (boxes["boxes"] == boxes["bound"]).sum()
@@ -61,7 +61,7 @@ def _claims(report: Report, results: Results) -> None:
     )
 
 
-def _graphs(report: Report, results: Results) -> None:
+def _graphs(report: Page, results: Results) -> None:
     report.section("The graphs")
     report.plot(
         lambda ax: plot.graph(hvg(motion(results.seed, 0.1, 16)), ax=ax).set_ylabel("value"),
@@ -75,7 +75,7 @@ def _graphs(report: Report, results: Results) -> None:
     )
 
 
-def _measures(report: Report, results: Results) -> None:
+def _measures(report: Page, results: Results) -> None:
     of_length = f"{results.design.length:,} steps"
     report.section("Degrees and clustering")
     report.figure(
@@ -107,7 +107,7 @@ def _measures(report: Report, results: Results) -> None:
     )
 
 
-def _boxes(report: Report, results: Results) -> None:
+def _boxes(report: Page, results: Results) -> None:
     report.section("Fractal dimension")
     report.text(
         "A box of size l holds nodes that are at most l edges apart. The dimension is minus the "
@@ -133,7 +133,7 @@ def _boxes(report: Report, results: Results) -> None:
     report.attach("annealing.csv", table)
 
 
-def _tables(report: Report, results: Results) -> None:
+def _tables(report: Page, results: Results) -> None:
     report.section("The means")
     dimensions = by_exponent(results.dimensions)[["dimension", "paper_dimension"]]
     means = pd.concat([by_exponent(results.topology), dimensions], axis=1)

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from tsvista import plot
-from tsvista.reports.page import Report
+from tsvista.reports.page import Page
 from tsvista.studies.mhvg import figures, published
 from tsvista.studies.mhvg.experiment import ALL, REPETITIONS, Results, mean_scores
 
@@ -18,9 +18,9 @@ FILES = (
 )
 
 
-def page(results: Results, *, is_full: bool) -> Report:
+def page(results: Results, *, is_full: bool) -> Page:
     n_cases, _, length = results.cases.shape
-    report = Report(
+    report = Page(
         "Multilayer horizontal visibility graphs of six processes",
         "The study in the MHVG paper by Silva, Silva, Ribeiro and Silva, run again on "
         f"{n_cases:,} fresh series of 2 × {length:,} points (seed {results.seed}). Tables and "
@@ -53,7 +53,7 @@ def page(results: Results, *, is_full: bool) -> Report:
     return report
 
 
-def _processes(report: Report, results: Results) -> None:
+def _processes(report: Page, results: Results) -> None:
     report.section("The processes")
     report.text(
         "Each has two channels: white noise, independent (iBWN) or correlated (cBWN); a weak "
@@ -74,7 +74,7 @@ def _processes(report: Report, results: Results) -> None:
     )
 
 
-def _features(report: Report, results: Results) -> None:
+def _features(report: Page, results: Results) -> None:
     report.section("The features")
     report.text(
         "Each feature is scaled to [0, 1] over all series, as in the paper. Its two most extreme "
@@ -98,7 +98,7 @@ def _features(report: Report, results: Results) -> None:
         report.attach(f"{name}.csv", table.set_axis(cases.set_names(["process", "instance"])))
 
 
-def _components(report: Report, results: Results) -> None:
+def _components(report: Page, results: Results) -> None:
     report.section("Principal components")
     whole = results.clusterings[ALL][0]
     report.text(
@@ -119,7 +119,7 @@ def _components(report: Report, results: Results) -> None:
     )
 
 
-def _clusters(report: Report, results: Results, scores: pd.DataFrame) -> None:
+def _clusters(report: Page, results: Results, scores: pd.DataFrame) -> None:
     report.section("Clusters")
     sweep = pd.concat([each.sweep for each in results.sweeps]).groupby("k").mean()
     report.attach("scores_by_k.csv", sweep)
@@ -148,7 +148,7 @@ def _clusters(report: Report, results: Results, scores: pd.DataFrame) -> None:
 
 
 def _rank_scaling(
-    report: Report, results: Results, scores: pd.DataFrame, rank_scores: pd.DataFrame
+    report: Page, results: Results, scores: pd.DataFrame, rank_scores: pd.DataFrame
 ) -> None:
     report.section("Rank scaling")
     report.text(
@@ -169,7 +169,7 @@ def _rank_scaling(
     )
 
 
-def _departures(report: Report) -> None:
+def _departures(report: Page) -> None:
     report.section("Misprints")
     report.text("Where the text and the authors' published data differ, this run follows the data.")
     report.bullets(
