@@ -65,7 +65,7 @@ def test_workers_can_be_forked_after_threads_have_run():
 REFUSALS = {
     "tv.feature_vector(zeros(100_000_001))": "100,000,000",
     "tv.hvg(zeros(100_000_001))": "100,000,000",
-    "tv.feature_table(zeros(1, 1415, 2))": "1,000,000",
+    "tv.feature_table(zeros(1, 1415, 2), time_axis=-1)": "1,000,000",
     "tv.rolling_features(zeros(2, 2_000_000), 10, feature_set='profile')": "2,147,483,648",
     "tv.surrogate_test(zeros(9), n_surrogates=100_001)": "100,000",
     "tv.nvg(np.arange(1_000_000.0) ** 2)": "500,000,000",

@@ -25,8 +25,7 @@ def features_in(result):
 
 
 def test_command_and_library_have_the_same_options():
-    set_by_images = {"step_labels"}
-    assert {it.name for it in dataclasses.fields(FileOptions)} | set_by_images == {
+    assert {it.name for it in dataclasses.fields(FileOptions)} == {
         it.name for it in dataclasses.fields(ReadOptions)
     }
     assert FileOptions().for_reading() == ReadOptions()

@@ -1,6 +1,7 @@
 import json
 import pickle
 import tracemalloc
+from dataclasses import replace
 from unittest import mock
 
 import numpy as np
@@ -10,12 +11,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
 import tsvista as tv
+from tsvista.io.cases import Case
 from tsvista.io.options import ReadOptions
-from tsvista.io.reading import Case
 from tsvista.jobs.images import work as image_work
 from tsvista.jobs.images.recipe import Recipe
 from tsvista.jobs.images.windows import Cutting
 from tsvista.series.forms import as_series
+from tsvista.series.series import Spans
 
 
 @pytest.fixture(autouse=True)
@@ -120,7 +122,7 @@ def test_recordings_of_any_lengths_and_column_orders_share_one_form(tsvista, her
     options = ["--kind", "rp", "--dimension", 2, "--delay", 3, "--percentage", 30]
     assert tsvista("images", "in", "-o", "a.npy", *options).status == 0
     expected = tv.recurrence_plot(
-        frames, 9, dimension=2, time_delay=3, threshold="point", percentage=30
+        frames, 27, dimension=2, time_delay=3, threshold="point", percentage=30
     )
     assert_array_equal(np.load("a.npy"), expected)
 
@@ -168,6 +170,7 @@ def test_no_window_reaches_across_a_split(options, spans, tsvista, long):
 def test_test_values_reach_no_training_image_through_a_gap(missing, tsvista, long):
     long.loc[47:51, "x"] = np.nan
     options = ["--window", 10, "--split", 0.5, "--missing", missing, "--transform", "diff"]
+    options += ["--min-coverage", 0.7]
     for name, first_test_value in (("a.npy", -50), ("b.npy", 50)):
         long.loc[52, "x"] = first_test_value
         long.to_csv("long.csv", index=False)
@@ -178,9 +181,10 @@ def test_test_values_reach_no_training_image_through_a_gap(missing, tsvista, lon
 
 
 def test_a_window_takes_the_label_of_its_steps_unless_that_changes(rng):
-    case = Case("day", np.repeat(["sit", "run"], [25, 15]), as_series(rng.normal(size=40)), "")
+    spans = Spans(np.array([0, 25]), np.array([25, 40]), ["sit", "run"])
+    case = Case("day", replace(as_series(rng.normal(size=40)), label=spans), "")
     work = image_work.ImageWork(
-        ReadOptions(), True, Recipe(size=4), Cutting(10), ("ch0",), "png", "error", None
+        ReadOptions(), True, ("ch0",), Recipe(size=4), Cutting(10), "png", "error", None
     )
     (part,) = pickle.loads(pickle.dumps(work.parts([case])))
     outcome = work.do([case], part)

@@ -54,11 +54,10 @@ def test_bad_windows_are_refused(prices, window, step, message):
         lambda days: days.day_of_year,
     ],
 )
-def test_newest_first_is_refused_since_it_would_look_ahead(prices, written):
+def test_newest_first_is_turned_round(prices, written):
     frame = prices.assign(time=written(prices.index)).reset_index(drop=True)
     assert len(tv.rolling_features(frame, 10)) == 71
-    with pytest.raises(ValueError, match="sort by time"):
-        tv.rolling_features(frame[::-1], 10)
+    assert tv.rolling_features(frame[::-1], 10).equals(tv.rolling_features(frame, 10))
 
 
 def test_columns_keep_their_dates_and_row_numbers_may_fall(prices):
@@ -74,3 +73,39 @@ def test_windows_are_not_all_held_at_once(rng):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < len(table) * 100 * 8 / 3
+
+
+@pytest.mark.parametrize("missing", ["drop", "interpolate", "separate"])
+def test_a_window_with_few_values_is_empty(missing, rng):
+    x = rng.normal(size=300)
+    x[120:200], x[200:220] = np.nan, np.nan
+    with pytest.warns(UserWarning, match="1 window.*min_coverage"):
+        table = tv.rolling_features(x, 100, 100, missing=missing)
+    assert table.isna().all(axis=1).tolist() == [False, True, False]
+    assert (
+        tv.rolling_features(x, 100, 100, missing=missing, min_coverage=0.2).notna().all(axis=None)
+    )
+
+
+@pytest.mark.parametrize("transform", [None, "log_return"])
+def test_channels_apart_use_their_own_rows_and_pairs_their_shared_ones(transform, rng):
+    frame = pd.DataFrame(rng.normal(50, 5, (120, 3)), columns=list("abc"))
+    frame.loc[:69, "c"] = frame.loc[[9, 100], "b"] = np.nan
+    whole = tv.feature_vector(frame, missing="separate", transform=transform)
+    for names in ["a", "b", "c", "ab", "ac", "bc"]:
+        alone = tv.feature_vector(frame[list(names)].dropna(), transform=transform)[-13:]
+        assert whole[alone.index].equals(alone)
+    table = tv.rolling_features(frame, 40, 40, missing="separate", transform=transform)
+    assert table["a__b__all_jsd"].notna().all()
+    assert table["a__c__all_jsd"].isna().tolist() == [True, True, False]
+    pooled = tv.rolling_features(frame, 40, 40, missing="separate", transform=transform, pool=True)
+    np.testing.assert_allclose(pooled["pairs__all_jsd"], table.filter(like="all_jsd").mean(axis=1))
+
+
+@pytest.mark.parametrize("max_gap", ["3d", pd.Timedelta(days=3), 3])
+def test_no_window_spans_a_hole(max_gap, rng):
+    days = pd.bdate_range("2024-01-01", periods=60).delete(slice(25, 35))
+    series = pd.Series(rng.normal(size=50), days)
+    table = tv.rolling_features(series, 10, 10, max_gap=max_gap)
+    parts = [tv.rolling_features(part, 10, 10) for part in (series[:25], series[25:])]
+    pd.testing.assert_frame_equal(table, pd.concat(parts))

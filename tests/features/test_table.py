@@ -27,7 +27,7 @@ def test_every_form_of_a_series_gives_the_same_features(rng):
     expected = tv.feature_vector(columns)
     for form in [
         pd.DataFrame(columns),
-        pd.DataFrame(columns, index=dates[::-1]),
+        pd.DataFrame(columns, index=dates).iloc[::-1],
         pd.DataFrame({"when": dates.tz_localize("UTC"), **columns}),
         pd.DataFrame({"Time": np.arange(60), **columns}).astype("Int64"),
         pl.DataFrame({"day": dates.date.tolist(), **columns}),
@@ -149,12 +149,7 @@ def test_constant_channels_and_large_jobs_are_announced(rng, monkeypatch):
         (np.ma.masked_equal([1, -9, 3], -9), {}, "NaN.*position 1"),
         (pl.Series("v", [1, None, 3]), {}, "NaN.*'v' at position 1"),
         ([1, "two", 3], {}, "text 'two' at position 1"),
-        (
-            pd.DataFrame({"a": [1, 2], "site": ["x", "y"]}),
-            {},
-            "'site' has the text 'x' at position 0",
-        ),
-        (pd.DataFrame({"reaction_time": ["0.5", "0.7", "err"]}), {}, "'err' at position 2"),
+        (pd.DataFrame({"reaction_time": ["0.5", "0.7", "err"]}), {}, "'err' in .*position 2"),
         (
             [pd.Series([1, 2], pd.date_range(day, periods=2)) for day in ("2024", "2025")],
             {},
@@ -193,7 +188,7 @@ def test_a_bad_series_is_refused_with_its_cause_and_place(series, options, messa
         ([], "empty"),
         (np.array([[[1, 2]], [[3, np.nan]]]), "case 1.*'ch0' at position 1"),
         ({"x": [1, 2], "y": [3]}, "case 'y'.*at least 2"),
-        ([np.zeros((5000, 2))], "5,000 channels make.*Time must be the last axis"),
+        ([np.zeros((5000, 2))], "5,000 channels of 2 time step.*time_axis=1"),
     ],
 )
 def test_a_bad_collection_is_refused_with_its_cause_and_place(collection, message):

@@ -10,7 +10,7 @@ import pytest
 import tsvista as tv
 from tests.naive.horizontal import edge_set
 from tests.naive.natural import nvg_edges
-from tsvista.series.decimals import widen
+from tsvista.series.values.decimals import widen
 
 BOTH = pytest.mark.parametrize("build", [tv.hvg, tv.nvg])
 TRIANGLE = {(0, 1), (1, 2), (0, 2)}

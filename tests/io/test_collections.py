@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import tsvista as tv
+from tsvista.io.cases import read_cases
 from tsvista.io.options import ReadOptions
-from tsvista.io.reading import read_cases
 from tsvista.io.sources import find_sources
 
 
@@ -53,7 +53,7 @@ def test_faults_of_a_long_table_are_named(long, saved):
     with pytest.raises(ValueError, match=r"case '007'.*channel 'x', which has no row for 3"):
         tv.read_collection(saved(long.drop(index=3).to_csv(index=False)), **keys)
     path = saved(long.to_csv(index=False))
-    with pytest.raises(ValueError, match="--channel axis"):
+    with pytest.raises(ValueError, match="channel='axis'"):
         tv.read_collection(path, id="who")
     with pytest.raises(ValueError, match="several labels"):
         tv.read_collection(path, label="t", time="none", **keys)
@@ -65,7 +65,7 @@ def test_faults_of_a_long_table_are_named(long, saved):
 
 def test_subjects_are_not_joined_unasked(saved):
     path = saved("subject,x\n1,0.5\n1,0.7\n2,0.1\n2,0.9\n")
-    with pytest.raises(ValueError, match="--id subject"):
+    with pytest.raises(ValueError, match="id='subject'"):
         tv.read(path)
     assert tv.read(path, exclude="subject").shape == (4, 1)
 
@@ -125,7 +125,7 @@ def test_arrays(cube, tmp_path):
         np.testing.assert_array_equal(read(series, tv.read).T, cube[0])
     records = np.array([(2, 0.5), (1, 1.5)], [("time", int), ("x", float)])
     assert read(records, tv.read)["x"].tolist() == [1.5, 0.5]
-    with pytest.raises(ValueError, match="--rows time"):
+    with pytest.raises(ValueError, match="rows='time'"):
         read(np.ones((2, 100, 3)))
 
 
@@ -145,7 +145,7 @@ def test_npz(cube, tmp_path):
     np.savez(path, t=np.arange(12), x=cube[0, 0], y=cube[0, 1], rate=256)
     np.testing.assert_array_equal(tv.read(path).T, cube[0])
     np.savez(path, left=cube, right=cube)
-    with pytest.raises(ValueError, match="--sheet can be 'left', 'right'"):
+    with pytest.raises(ValueError, match="sheet= can be 'left', 'right'"):
         tv.read_collection(path)
     np.savez(path, X=cube, y=[1, 2])
     with pytest.raises(ValueError, match="4 cases"):
@@ -194,7 +194,7 @@ def test_archive_formats(text, saved):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (TS.replace("5,6", "?,6"), "channel 'ch1', line 5, step 1.*--missing"),
+        (TS.replace("5,6", "?,6"), "channel 'ch1', line 5, step 1.*missing="),
         (TS.replace("5,6", "x,6"), "line 5.*'x'"),
         (TS.replace("5,6", "5"), "line 5 have from 2 to 3"),
         (TS.replace(":Down\n", ""), "line 6 ends in"),

@@ -67,7 +67,7 @@ def test_other_columns_settle_the_decimal_mark(column):
     ("cells", "separator"), [(["995", "1.020"], ";"), (["995", "1,020"], ";"), (["1,020"], "\t")]
 )
 def test_a_mark_in_doubt_is_refused(column, cells, separator):
-    with pytest.raises(ValueError, match="--decimal"):
+    with pytest.raises(ValueError, match="decimal="):
         column(cells, separator)
     own = cells[-1][1]
     assert column(cells, separator, decimal=own)[-1] == 1.02
@@ -96,18 +96,18 @@ def test_huge_integers_keep_their_order(column):
 @pytest.mark.parametrize("marker", ["-200", "-999", "-9999.0", "-99.99", "9999", "1e20"])
 def test_a_far_marker_needs_the_users_word(column, marker):
     cells = ["12", "14.5", marker, "16.5", "-3"]
-    with pytest.raises(ValueError, match=r"column 'v', line 4.*--na"):
+    with pytest.raises(ValueError, match=r"column 'v', line 4.*na="):
         column(cells, missing="drop")
     assert column(cells, na=float(marker), missing="interpolate")[2] == 15.5
     assert column(cells, not_na=marker)[2] == float(marker)
-    with pytest.raises(ValueError, match=r"line 4.*--missing"):
+    with pytest.raises(ValueError, match=r"line 4.*missing="):
         column(cells, na=marker)
 
 
 def test_a_marker_below_wide_positive_values_is_found(column):
-    with pytest.raises(ValueError, match="--na -200"):
+    with pytest.raises(ValueError, match="na=-200"):
         column([2, 1479, -200, 300, -200])
-    with pytest.raises(ValueError, match="--na -999"):
+    with pytest.raises(ValueError, match="na=-999"):
         column([2, 14, -9999, 3, -999], na=-9999, missing="drop")
 
 
@@ -123,5 +123,5 @@ def test_gaps_and_transforms(column):
     assert column(cells, missing="interpolate", transform="diff") == [1.5, 1.5, 6, 6]
     assert column(cells, missing="drop", transform="log_return") == [np.log(4)] * 2
     np.testing.assert_array_equal(column(cells, missing="keep"), [1, np.nan, 4, np.nan, 16])
-    with pytest.raises(ValueError, match="line 3 is 0; pass --transform diff"):
+    with pytest.raises(ValueError, match="line 3 is 0; pass transform='diff'"):
         column(["1", "0"], transform="log_return")

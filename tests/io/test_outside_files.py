@@ -1,8 +1,13 @@
+import io
+import json
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import tsvista as tv
+from tests.advice import followed, followed_flags
 
 
 def test_every_saved_form_reads_as_the_clean_file(data):
@@ -18,10 +23,10 @@ def test_every_saved_form_reads_as_the_clean_file(data):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        *[(f"gap_as_{it}", "'load', line 22.*--missing") for it in ("dot", "empty", "null")],
+        *[(f"gap_as_{it}", "'load', line 22.*missing=") for it in ("dot", "empty", "null")],
         ("typo_in_number", r"'1O12\.5' in column 'load', line 22"),
         ("repeated_date", "2024-01-20"),
-        ("long_layout", "repeat for each 'sensor'.*--channel sensor.*--id sensor"),
+        ("long_layout", "repeat for each 'sensor'.*channel='sensor'.*id='sensor'"),
         ("header_only", "no rows"),
     ],
 )
@@ -56,3 +61,32 @@ def test_unequal_lengths_and_the_ucr_layout(data):
     rows = np.loadtxt(data / "labelled/GunPoint_TRAIN.tsv")
     np.testing.assert_array_equal([frame["ch0"] for frame in cases.values()], rows[:, 1:])
     np.testing.assert_array_equal(labels.astype(int), rows[:, 0])
+
+
+def test_exports_read_rightly_or_are_refused_with_advice_that_does(data, tsvista):
+    for name, expected in json.loads((data / "exports/expected.json").read_text()).items():
+        path = data / "exports" / name
+        (cases, _), options = followed(partial(tv.read_collection, path))
+        first = next(iter(cases.values()))
+        found = [len(cases), len(first), first.iloc[0].tolist(), first.iloc[-1].tolist()]
+        assert found == [expected[it] for it in ("cases", "rows", "first_row", "last_row")], name
+        assert not (expected["must_read"] and options), name
+        printed = pd.read_csv(io.StringIO(followed_flags(tsvista, "features", path).out))
+        np.testing.assert_allclose(printed.filter(like="__"), tv.feature_table(cases), err_msg=name)
+
+
+def test_exports_of_several_files_or_rates(data, tsvista):
+    folder = data / "exports"
+    result = tsvista("features", folder / "station_unpacked")
+    assert (result.status, result.out.count("\n")) == (0, 2)
+    assert "Metadaten_Ort_7.txt is set aside" in result.err
+    with pytest.warns(UserWarning, match="Metadaten_Ort_7.txt is set aside"):
+        assert tv.read(folder / "station_unpacked").shape == (20, 2)
+    (cases, labels), _ = followed(partial(tv.read_collection, folder / "split_arrays"))
+    stored = [np.load(folder / f"split_arrays/{it}.npy") for it in ("X_test", "y_test")]
+    np.testing.assert_array_equal(list(cases.values())[: len(stored[0])], stored[0])
+    np.testing.assert_array_equal(labels[: len(stored[1])], stored[1].ravel())
+    cases, labels = tv.read_collection(folder / "two_rates.ts", columns=2)
+    assert (cases["two_rates/0"]["ch1"].tolist(), labels.tolist()) == ([3, 1, 2, 4], [70.5, 80.5])
+    for name, cause in [("stars_run_together", "fixed-width"), ("readings_json", "JSON")]:
+        assert cause in tsvista("features", folder / f"{name}.txt").err

@@ -97,7 +97,7 @@ def test_firsts_of_months_are_told_from_their_spacing(timed):
 
 def test_dates_in_doubt_are_refused(timed):
     cells = ["01/01/2024", "01/02/2024", "01/03/2024"]
-    with pytest.raises(ValueError, match=r"'01/02/2024'.*line 3.*--date-order day or --date-order"):
+    with pytest.raises(ValueError, match=r"'01/02/2024'.*line 3.*date_order='day' or date_order="):
         timed(cells)
     assert timed(cells, date_order="day").index[1] == pd.Timestamp("2024-02-01")
     assert timed(cells, date_order="month").index[1] == pd.Timestamp("2024-01-02")
@@ -108,12 +108,12 @@ def test_dates_in_doubt_are_refused(timed):
     [
         (["2024-02-28", "2024-02-30", "2024-03-01"], "'2024-02-30'.*line 3.*exists"),
         (["2024-02-28", "soon", "2024-03-01"], "'soon'.*line 3"),
-        (["2024-02-28", "", "2024-03-01"], "line 3 has no time.*--missing drop"),
+        (["2024-02-28", "", "2024-03-01"], "line 3 has no time.*missing='drop'"),
         (["13/01/2024", "01/14/2024", "15/01/2024"], "'01/14/2024'.*line 3"),
         (["13/01/2024", "2024-02-01", "15/01/2024"], "'2024-02-01'.*mixes"),
         (["2024-01-01 00:00Z", "2024-01-01 01:00", "2024-01-01 02:00Z"], "line 3.*zone"),
         (["2024-01-01 10:00", "2024-01-01 10:61"], "line 3"),
-        (["spring", "summer", "autumn"], "'spring'.*--time none"),
+        (["spring", "summer", "autumn"], "'spring'.*time='none'"),
         (["2024-01-02", "2024-01-01", "2024-01-02"], "2024-01-02.*line 2 and line 4"),
         (["1", "2", "3x", "4"], "'3x'.*line 4"),
     ],
@@ -141,10 +141,11 @@ RISING, NOISE = np.arange(12) * 0.5, np.array([3, 1, 4, 1.5, 5, 9, 2, 6, 5.5, 3.
             for name in ("t", "T", "reaction_time", "hours", "index", "N", "min")
         ],
         *[(name, np.sort(NOISE), True) for name in ("T", "distance", "steps", "H")],
-        ("time", NOISE, False),
+        ("time", np.random.default_rng(0).permutation(NOISE.cumsum()), False),
+        ("time", NOISE**4, True),
         ("hr", np.arange(12) % 5, True),
         ("mm", np.arange(12) % 5 + 1, True),
-        ("year", np.arange(12) // 4 + 2000, False),
+        ("year", np.arange(12) + 2000, False),
     ],
 )
 def test_frames_and_files_agree_on_what_is_time(name, values, is_channel, saved):

@@ -256,7 +256,7 @@ def test_windows_and_pairs_through_the_command(tmp_path, rng, tsvista):
     [
         (["-o", "r.csv"], "is an input file"),
         (["-o", "f.docx"], "csv"),
-        (["--step", 2], "needs a window"),
+        (["--step", 2], "need a --window"),
         (["--window", 99], "longer than the series"),
         (["--pairs", "a"], "--pairs is"),
         (["--pairs", "a:z"], "no channel 'z'"),

@@ -55,7 +55,8 @@ def test_every_option_is_passed_on(rng):
     expected = tv.feature_table(cases, **options, transform="log_return", rng=7)
     np.testing.assert_array_equal(features.transform(cases), expected)
     assert list(features.get_feature_names_out()) == list(expected.columns)
-    assert len(features.get_params()) == len([*fields(FeatureOptions), "n_jobs"])
+    renamed = {"transform", "rng", "min_coverage"}
+    assert {it.name for it in fields(FeatureOptions)} - renamed <= features.get_params().keys()
 
 
 def test_only_two_dimensional_input_is_held_to_its_length(rng):
@@ -75,8 +76,14 @@ def test_channels_are_matched_by_name_or_else_by_position(rng):
     np.testing.assert_array_equal(features.transform([frame[["heat", "load"]]]), expected)
     np.testing.assert_array_equal(features.transform(values.T[np.newaxis]), expected)
     for wrong in ([frame.rename(columns={"heat": "cold"})], rng.normal(size=(2, 3, 30))):
-        with pytest.raises(ValueError, match="fit saw the channels 'load', 'heat'"):
+        with pytest.raises(ValueError, match=r"lacks .*'heat' and adds 'c"):
             features.transform(wrong)
+
+
+def test_a_lone_channel_keeps_its_name(rng):
+    temp, pressure = (pd.DataFrame({name: rng.normal(size=30)}) for name in ("temp", "pressure"))
+    with pytest.raises(ValueError, match="lacks 'temp' and adds 'pressure'"):
+        tv.VisibilityFeatures().fit([temp]).transform([pressure])
 
 
 def test_a_fresh_seed_is_drawn_once_and_pickled(rng):

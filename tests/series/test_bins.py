@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tsvista.series import bins
+from tsvista.series.values import bins
 
 
 @pytest.mark.parametrize("n_bins", [2, 3, 7, 8, 10, 12, 60])

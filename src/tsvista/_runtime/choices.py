@@ -2,7 +2,7 @@
 
 from typing import Literal, TypeAlias, get_args
 
-Missing: TypeAlias = Literal["error", "drop", "interpolate"]
+Missing: TypeAlias = Literal["error", "drop", "interpolate", "separate"]
 TransformName: TypeAlias = Literal["diff", "log_return"]
 ScaleName: TypeAlias = Literal["minmax", "rank"]
 SurrogateName: TypeAlias = Literal["shuffle", "phase", "shift"]
@@ -13,3 +13,5 @@ MISSING: tuple[str, ...] = get_args(Missing)
 TRANSFORMS: tuple[str, ...] = get_args(TransformName)
 SCALES: tuple[str, ...] = get_args(ScaleName)
 SURROGATES: tuple[str, ...] = get_args(SurrogateName)
+MIN_COVERAGE = 0.8
+"""The share of a window's rows that must have values."""

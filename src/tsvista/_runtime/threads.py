@@ -21,7 +21,9 @@ from tsvista._runtime.arrays import Array
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_TASKS_AHEAD_PER_THREAD = 4
+_TASKS_AHEAD_PER_THREAD = 3
+_TASKS_AHEAD_ON_A_CLUSTER = 48
+"""For each thread. An adaptive cluster grows only if many seconds of work wait for each."""
 _NEVER = np.zeros(1, np.bool_)
 
 
@@ -46,10 +48,10 @@ def thread_count(n_jobs: int | None) -> int:
 
 
 class Workers(NamedTuple):
-    """Somewhere to submit tasks, and a function that says how many can run there at once."""
+    """Somewhere to submit tasks, and a function that says how many should be there at once."""
 
     executor: Executor
-    width: Callable[[], int]
+    ahead: Callable[[], int]
 
 
 @contextmanager
@@ -58,7 +60,7 @@ def workers(n_jobs: int | None, client: Any = None) -> Iterator[Workers]:
     if client is None:
         threads = thread_count(n_jobs)
         with _stoppable_pool(threads) as pool:
-            yield Workers(pool, lambda: threads)
+            yield Workers(pool, lambda: _TASKS_AHEAD_PER_THREAD * threads)
         return
     if not hasattr(client, "get_executor"):
         raise ValueError(f"client must be a dask.distributed.Client, not {client!r:.60}")
@@ -74,7 +76,7 @@ def workers(n_jobs: int | None, client: Any = None) -> Iterator[Workers]:
 
     executor = client.get_executor(pure=False)
     try:
-        yield Workers(executor, lambda: width_at(int(time.monotonic())))
+        yield Workers(executor, lambda: _TASKS_AHEAD_ON_A_CLUSTER * width_at(int(time.monotonic())))
     except Exception:
         width_at(-1)  # Dask has many ways to say that its scheduler is gone, so ask it afresh
         raise
@@ -94,11 +96,11 @@ def map_in_order(
     if client is None and thread_count(n_jobs) == 1:
         yield from map(function, tasks)
         return
-    with workers(n_jobs, client) as (executor, width):
+    with workers(n_jobs, client) as (executor, ahead):
         running: deque[Future[Result]] = deque()
         for task in tasks:
             running.append(executor.submit(function, task))
-            if len(running) >= _TASKS_AHEAD_PER_THREAD * width():
+            if len(running) >= ahead():
                 yield result_of(running.popleft())
         while running:
             yield result_of(running.popleft())

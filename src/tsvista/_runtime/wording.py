@@ -25,3 +25,8 @@ def in_units(n_bytes: float) -> str:
         if n_bytes >= size:
             return f"{n_bytes / size:,.1f} {unit}"
     return f"{n_bytes / 10**6:,.1f} MB"
+
+
+def spelled(**options: Any) -> str:
+    """Options as they are typed in Python. The command turns this spelling into its flags."""
+    return ", ".join(f"{name}={value!r}" for name, value in options.items())

@@ -1,6 +1,7 @@
 """The options that every command reads its files with."""
 
 import dataclasses
+import re
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,17 +11,19 @@ import typer
 from tsvista._runtime.choices import MISSING, TRANSFORMS
 from tsvista.cli.messages import say
 from tsvista.cli.option_groups import option
-from tsvista.io.options import DATE_ORDERS, ROWS, ReadOptions
+from tsvista.io.options import ROWS, ReadOptions
 from tsvista.io.sources import Source
+from tsvista.series.options import DATE_ORDERS, REPEATS
 
 if TYPE_CHECKING:
-    from tsvista.io.reading import Case
+    from tsvista.io.cases import Case
 
 Missing = StrEnum("Missing", MISSING)  # type: ignore[misc]
 Transform = StrEnum("Transform", TRANSFORMS)  # type: ignore[misc]
 RowKind = StrEnum("RowKind", ROWS)  # type: ignore[misc]
 DateOrder = StrEnum("DateOrder", DATE_ORDERS)  # type: ignore[misc]
-_REFUSE = Missing("error")
+Repeats = StrEnum("Repeats", REPEATS)  # type: ignore[misc]
+_REFUSE, _NO_REPEATS = Missing("error"), Repeats("error")
 
 Files = Annotated[
     list[Path],
@@ -46,6 +49,12 @@ class FileOptions:
     time: Annotated[
         list[str] | None, _option(_COLUMNS, "The time column(s); 'none' keeps row order.", "A,B")
     ] = None
+    age: Annotated[
+        str | None, _option(_COLUMNS, "A time column that counts backwards.", "NAME")
+    ] = None
+    repeats: Annotated[Repeats, _option(_COLUMNS, "What to do with rows that share a time.")] = (
+        _NO_REPEATS
+    )
     id: Annotated[
         list[str] | None, _option(_COLUMNS, "The column(s) naming each row's case.", "A,B")
     ] = None
@@ -69,6 +78,10 @@ class FileOptions:
     header: Annotated[
         int | None, _option(_FORM, "The line that holds the names; 0 for none.", "LINE")
     ] = None
+    lines: Annotated[
+        str | None,
+        _option(_FORM, "The lines that the table lies on, such as 3: or 3:40.", "FIRST:LAST"),
+    ] = None
     rows: Annotated[RowKind | None, _option(_FORM, "What a row of the table or array is.")] = None
     separator: Annotated[
         str | None, _option(_FORM, "Between columns: a character, 'tab' or 'space'.", "CHAR")
@@ -81,7 +94,21 @@ class FileOptions:
         """The same options as the library takes them."""
         given = dataclasses.asdict(self).items()
         plain: dict[str, Any] = {k: v.value if isinstance(v, StrEnum) else v for k, v in given}
+        plain["lines"] = self.lines and _first_and_last(self.lines)
         return ReadOptions(**plain)
+
+
+def _first_and_last(lines: str) -> tuple[int | None, int | None]:
+    if not (match := re.fullmatch(r"(\d*)[:-](\d*)", lines)):
+        raise ValueError(f"--lines takes the first and the last, such as 3: or 3:40; not {lines!r}")
+    return int(match[1]) if match[1] else None, int(match[2]) if match[2] else None
+
+
+def number_or_duration(text: str | None) -> Any:
+    """A number of steps as a number, and a duration such as 30s as it is."""
+    if text is None or not re.fullmatch(r"-?\d+(\.\d*)?", text):
+        return text
+    return float(text) if "." in text else int(text)
 
 
 def load(sources: list[Source], options: FileOptions, *, clean: bool = True) -> "list[Case]":

@@ -8,7 +8,7 @@ import typer
 from tsvista.cli.messages import say
 
 if TYPE_CHECKING:
-    from tsvista.jobs.engine.dispatch import Report
+    from tsvista.jobs.engine.file_job import Report
 
 Jobs = Annotated[
     int, typer.Option("--jobs", "-j", help="Threads; -1 is all cores.", rich_help_panel="Running")
@@ -35,6 +35,6 @@ def end_with(report: "Report") -> None:
     if report.failures:
         if report.n_files > 1:
             done = report.n_files - len(report.failures)
-            kept = f"; the other {done:,} are in the output" if done else ""
+            kept = f"; the other {done:,} are in the output" if done and report.n_rows else ""
             say(f"{len(report.failures):,} of {report.n_files:,} files failed{kept}")
         raise typer.Exit(1)

@@ -17,6 +17,7 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.threads import map_in_order
 from tsvista.features import surrogates
+from tsvista.features.apart import measured_apart
 from tsvista.features.plan import Plan
 from tsvista.features.sets import Channels
 from tsvista.graphs.scaling import constant_channels
@@ -47,11 +48,15 @@ def cases_per_block(plan: Plan, length: int) -> int:
     return max(1, _STEPS_PER_PIECE // (length * max(len(plan.channels) // 2, len(plan.pairs), 1)))
 
 
-def array_blocks(values: Floats, plan: Plan) -> Iterator[Block]:
-    """Cut a (cases, channels, time) array into blocks."""
-    size = cases_per_block(plan, values.shape[2])
-    for first in range(0, len(values), size):
-        yield Block(range(len(values))[first : first + size], values[first : first + size])
+def array_blocks(values: Floats, plan: Plan, chosen: Ints | None = None) -> Iterator[Block]:
+    """Cut a (cases, channels, time) array, or the chosen cases of it, into blocks."""
+    size, places = (
+        cases_per_block(plan, values.shape[2]),
+        range(len(values if chosen is None else chosen)),
+    )
+    for first in places[::size]:
+        some = slice(first, first + size)
+        yield Block(places[some], values[some if chosen is None else chosen[some]])
 
 
 def series_blocks(cases: Iterable[tuple[int, Series]], plan: Plan) -> Iterator[Block]:
@@ -160,15 +165,33 @@ def _pieces(block: Block, plan: Plan) -> Iterator[Callable[[], Floats]]:
         relative = (block.origins - block.origins.min(axis=1, keepdims=True)).astype(float).ravel()
     row_numbers = np.arange(len(values)).reshape(n_cases, n_channels)
     size = max(1, _STEPS_PER_PIECE // length)
+    of_channels, of_pairs = _measures(plan)
     pairs = row_numbers.take(plan.pairs, axis=1).reshape(-1, 2)
     for at in range(0, len(pairs), size):
-        assert plan.feature_set.of_pairs is not None
         used = np.bincount(pairs[at : at + size].ravel()).nonzero()[0]
         renumbered = used.searchsorted(pairs[at : at + size])
-        yield partial(plan.feature_set.of_pairs, _rows(values, relative, used), renumbered)
+        yield partial(of_pairs, _rows(values, relative, used), renumbered)
     own = row_numbers[:, plan.measured or slice(None)].ravel()
     for at in range(0, len(own), 2 * size):
-        yield partial(plan.feature_set.of_channels, _rows(values, origins, own[at : at + 2 * size]))
+        used = own[at : at + 2 * size]
+        yield partial(
+            of_channels, _rows(values, origins, used), np.arange(len(used))[:, np.newaxis]
+        )
+
+
+def _measures(plan: Plan) -> tuple[Any, Any]:
+    chosen = plan.feature_set
+    measures: list[Any] = [partial(_each, chosen.of_channels), chosen.of_pairs]
+    if plan.options.missing == "separate":
+        for at, columns in enumerate((chosen.channel_columns, chosen.pair_columns)):
+            measures[at] = partial(
+                measured_apart, measures[at], (chosen.min_length, len(columns)), plan.options
+            )
+    return measures[0], measures[1]
+
+
+def _each(measure: Callable[[Channels], Floats], channels: Channels, units: Ints) -> Floats:
+    return measure(channels)
 
 
 def _rows(values: Floats, origins: Floats, used: Ints) -> Channels:

@@ -24,6 +24,8 @@ class FeatureOptions:
     surrogates: SurrogateName | None = None
     n_surrogates: int = 199
     rng: Any = 0
+    min_coverage: float = 0
+    """That of windows. A whole series is measured on whatever rows it has."""
 
     @property
     def n_versions(self) -> int:

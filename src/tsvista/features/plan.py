@@ -134,7 +134,8 @@ class Plan:
         """Rows of features, from (cases, channels, columns) and (cases, pairs, columns)."""
         n_cases = len(of_channels)
         if self.options.pool and len(self.pairs):
-            means = of_pairs.cumsum(axis=1)[:, -1] / len(self.pairs)
+            with np.errstate(invalid="ignore"):
+                means = np.nancumsum(of_pairs, axis=1)[:, -1] / (~np.isnan(of_pairs)).sum(axis=1)
             of_pairs = np.column_stack(
                 [means[:, at].mean(axis=1) for at in self._pooled_columns.values()]
             )

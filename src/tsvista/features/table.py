@@ -7,18 +7,27 @@ import pandas as pd
 
 from tsvista._runtime.arrays import Floats
 from tsvista._runtime.progress import progress_bar
+from tsvista._runtime.signatures import among
 from tsvista.features.blocks import Running, array_blocks, fill, series_blocks
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import Plan, min_length, plan_for, resolved
 from tsvista.graphs.scaling import warn_of_constant
+from tsvista.series.cleaning import cleaned, warn_of_dropped
 from tsvista.series.collection import Collection, as_collection
-from tsvista.series.forms import as_series
+from tsvista.series.forms import with_gaps
+from tsvista.series.options import Columns, Repeats, TableOptions
 
 
 def feature_vector(
     series: Any,
     feature_set: str = "mhvg",
     *,
+    columns: Columns = None,
+    exclude: Columns = None,
+    time: Columns = None,
+    age: str | int | None = None,
+    channel: str | int | None = None,
+    repeats: Repeats = TableOptions.repeats,
     time_axis: int | None = None,
     n_jobs: int | None = 1,
     client: Any = None,
@@ -51,13 +60,15 @@ def feature_vector(
     (21, 2.5)
     """
     chosen = resolved(FeatureOptions(feature_set, **options))
-    checked = as_series(
-        series,
-        time_axis=time_axis,
-        missing=chosen.missing,
-        transform=chosen.transform,
-        min_length=min_length(chosen),
+    given = with_gaps(
+        series, table=among(locals(), TableOptions, missing=chosen.missing), time_axis=time_axis
     )
+    checked = given
+    if chosen.missing != "separate":
+        checked = cleaned(
+            given, missing=chosen.missing, transform=chosen.transform, min_length=min_length(chosen)
+        )
+        warn_of_dropped(checked.length + (chosen.transform is not None), given.length)
     plan = plan_for(chosen, checked.channels)
     cases = [checked] if any(checked.origins) else checked.values[np.newaxis]
     rows = _rows(Collection([None], checked.channels, cases), plan, n_jobs, progress, client)
@@ -69,6 +80,14 @@ def feature_table(
     feature_set: str = "mhvg",
     n_jobs: int | None = 1,
     *,
+    id: Columns = None,
+    columns: Columns = None,
+    exclude: Columns = None,
+    time: Columns = None,
+    age: str | int | None = None,
+    channel: str | int | None = None,
+    repeats: Repeats = TableOptions.repeats,
+    time_axis: int | None = None,
     client: Any = None,
     progress: bool = False,
     **options: Any,
@@ -87,6 +106,8 @@ def feature_table(
     chosen = resolved(FeatureOptions(feature_set, **options))
     checked = as_collection(
         collection,
+        table=among(locals(), TableOptions),
+        time_axis=time_axis,
         missing=chosen.missing,
         transform=chosen.transform,
         min_length=min_length(chosen),

@@ -29,6 +29,7 @@ from tsvista.graphs.scaling import (
     warn_of_constant,
 )
 from tsvista.series.forms import as_series
+from tsvista.series.options import Columns, TableOptions
 from tsvista.series.series import Series
 
 if TYPE_CHECKING:
@@ -194,6 +195,9 @@ def mhvg(
     series: Any,
     scale: Scale = "minmax",
     *,
+    columns: Columns = None,
+    exclude: Columns = None,
+    time: Columns = None,
     time_axis: int | None = None,
     missing: Missing = "error",
 ) -> MultilayerGraph:
@@ -206,13 +210,18 @@ def mhvg(
     >>> tv.mhvg([[3, 1, 2, 4], [1, 0, 3, 2]])
     <MultilayerGraph mhvg: 2 layers of 4 nodes>
     """
-    return _multilayer(as_series(series, time_axis=time_axis, missing=missing), scale, HORIZONTAL)
+    table = TableOptions(columns, exclude, time)
+    checked = as_series(series, table=table, time_axis=time_axis, missing=missing)
+    return _multilayer(checked, scale, HORIZONTAL)
 
 
 def mnvg(
     series: Any,
     scale: Scale = "minmax",
     *,
+    columns: Columns = None,
+    exclude: Columns = None,
+    time: Columns = None,
     time_axis: int | None = None,
     missing: Missing = "error",
 ) -> MultilayerGraph:
@@ -224,7 +233,9 @@ def mnvg(
     >>> tv.mnvg([[3, 1, 2, 4], [1, 0, 3, 2]]).inter(0, 1).n_edges
     8
     """
-    return _multilayer(as_series(series, time_axis=time_axis, missing=missing), scale, NATURAL)
+    table = TableOptions(columns, exclude, time)
+    checked = as_series(series, table=table, time_axis=time_axis, missing=missing)
+    return _multilayer(checked, scale, NATURAL)
 
 
 def _multilayer(checked: Series, scale: Scale, visibility: Visibility) -> MultilayerGraph:

@@ -12,6 +12,7 @@ from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.multilayer import HORIZONTAL, NATURAL, MultilayerGraph
 from tsvista.graphs.scaling import Scaled, scaled
 from tsvista.series.forms import as_series
+from tsvista.series.options import Columns, TableOptions
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +33,9 @@ def multiplex(
     series: Any,
     kind: Literal["hvg", "nvg"] = "hvg",
     *,
+    columns: Columns = None,
+    exclude: Columns = None,
+    time: Columns = None,
     time_axis: int | None = None,
     missing: Missing = "error",
 ) -> Multiplex:
@@ -44,7 +48,8 @@ def multiplex(
     <MultilayerGraph multiplex nvg: 2 layers of 4 nodes>
     """
     check_choice("kind", kind, _RULES)
-    checked = as_series(series, time_axis=time_axis, missing=missing).copy()
+    table = TableOptions(columns, exclude, time)
+    checked = as_series(series, table=table, time_axis=time_axis, missing=missing).copy()
     return Multiplex(checked, scaled(checked.values, None), _RULES[kind])
 
 

@@ -8,8 +8,14 @@ import numpy as np
 from tsvista._runtime.arrays import Ints, frozen
 from tsvista._runtime.choices import Missing
 from tsvista.graphs.graph import Graph
-from tsvista.series.bins import bin_edges, binned, check_bins, transition_counts, transition_matrix
 from tsvista.series.forms import as_channel
+from tsvista.series.values.bins import (
+    bin_edges,
+    binned,
+    check_bins,
+    transition_counts,
+    transition_matrix,
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -8,29 +8,27 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, frozen
 from tsvista._runtime.choices import Missing
-from tsvista.series.cleaning import cleaned
-from tsvista.series.decimals import without_rounding_noise
+from tsvista.series.cleaning import cleaned, interpolated
 from tsvista.series.forms import channel_with_gaps
-from tsvista.series.numbers import as_array, to_floats
+from tsvista.series.frames import is_frame
+from tsvista.series.options import GUESS, TableOptions
 from tsvista.series.series import Series
+from tsvista.series.values.numbers import as_array, to_floats
 
+_AS_GIVEN = TableOptions(time="none")  # the times belong to the rows as they stand
 _TICKS_PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
 
 
 def timed_channel(data: Any, times: Any, missing: Missing) -> tuple[Series, Floats]:
     """Check a channel and its times. Return it labelled by them, and the times as numbers."""
-    given = channel_with_gaps(data)
+    given = channel_with_gaps(data, _AS_GIVEN if is_frame(data) or hasattr(data, "iloc") else GUESS)
     labels, numbers = _as_times(times, given.length)
     series = cleaned(Series(given.values, given.channels, given.origins, labels), missing=missing)
     if missing == "error" or (known := np.isfinite(given.values[0])).all():
         return series, numbers
     if missing == "drop":
         return series, frozen(numbers[known])
-    values = given.values[0, known]  # gaps are filled along the times, not the steps
-    line = np.interp(numbers, numbers[known], values)
-    sizes = np.interp(numbers, numbers[known], abs(values))
-    filled = np.where(known, line, without_rounding_noise(line, sizes))
-    return replace(series, values=frozen(filled[np.newaxis])), numbers
+    return replace(series, values=frozen([interpolated(given.values[0], numbers)])), numbers
 
 
 def _as_times(times: Any, length: int) -> tuple[Any, Floats]:

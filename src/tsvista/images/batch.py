@@ -13,11 +13,12 @@ from tsvista._runtime.choices import MISSING, Missing
 from tsvista._runtime.wording import in_case
 from tsvista.images.devices import Tensor, beside, floating, namespace, to_host
 from tsvista.series.cleaning import cleaned
-from tsvista.series.collection import matched
-from tsvista.series.forms import with_gaps
+from tsvista.series.collection import as_collection, is_long_frame, matched, time_last
+from tsvista.series.forms import as_series
 from tsvista.series.frames import is_frame
-from tsvista.series.numbers import as_array, is_plain, to_floats
+from tsvista.series.options import GUESS, TableOptions
 from tsvista.series.series import Series, default_names
+from tsvista.series.values.numbers import as_array, is_plain, to_floats
 
 
 class Batch(NamedTuple):
@@ -45,6 +46,8 @@ def as_batch(
     data: Any,
     missing: Missing = "error",
     *,
+    table: TableOptions = GUESS,
+    time_axis: int | None = None,
     absolute: bool = False,
     channels: tuple[str, ...] | None = None,
 ) -> Batch:
@@ -56,11 +59,30 @@ def as_batch(
     if isinstance(data, Batch):
         return data
     check_choice("missing", missing, MISSING)
-    if isinstance(data, Mapping) and not hasattr(data, "toarray"):
-        return _from_cases(dict(data), missing, absolute, channels)
-    if _is_list_of_series(data):
-        return _from_cases(dict(enumerate(data)), missing, absolute, channels)
-    return _from_one(data, missing, absolute, channels, None)
+    is_mapping = isinstance(data, Mapping) and not hasattr(data, "toarray")
+    is_list = not is_mapping and _is_list_of_series(data)
+    given = dict(data if is_mapping else enumerate(data)) if is_mapping or is_list else {}
+    has_names = table.names_columns or any(map(_is_named, given.values()))
+    if is_long_frame(data, table) or (given and has_names) or (has_names and np.ndim(data) == 3):
+        cases = as_collection(data, table=table, time_axis=time_axis, missing=missing)
+        has_axis = not given or any(np.ndim(case) != 1 for case in given.values())
+        return _from_named(
+            dict(zip(cases.names, cases.cases, strict=True)), absolute, channels, has_axis
+        )  # type: ignore[arg-type]
+    if (_is_named(data) and not is_list) or has_names:
+        series = as_series(data, table=table, time_axis=time_axis, missing=missing)
+        batch = _from_named({None: series}, absolute, channels, np.ndim(data) != 1)
+        return batch._replace(shape=batch.shape[1:])
+    if is_mapping or is_list:
+        # A list of rows is one 2-D array, whose first axis may be time.
+        if time_axis == 0 and all(np.ndim(row) == 1 for row in given.values()):
+            return _from_one(as_array(list(given.values())).T, missing, absolute, None)
+        turned = time_last(list(given.values()), time_axis)
+        return _from_cases(dict(zip(given, turned, strict=True)), missing, absolute)
+    array = as_array(data) if namespace(data) is np else data
+    return _from_one(
+        time_last(array, time_axis) if array.ndim > 1 else array, missing, absolute, None
+    )
 
 
 def for_each_channel(name: str, value: Any, n_channels: int, ndim: int) -> Floats:
@@ -87,20 +109,22 @@ def _is_list_of_series(data: Any) -> bool:
     return isinstance(first, list | tuple | Series) or len(getattr(first, "shape", ())) > 0
 
 
-def _from_cases(
-    cases: dict[Any, Any], missing: Missing, absolute: bool, channels: tuple[str, ...] | None
-) -> Batch:
+def _is_named(data: Any) -> bool:
+    """Whether the data has names and times of its own, which may call for a guess or a sort."""
+    return is_frame(data) or hasattr(data, "iloc") or isinstance(data, Series)
+
+
+def _from_cases(cases: dict[Any, Any], missing: Missing, absolute: bool) -> Batch:
     if not cases:
         raise ValueError("there are no series")
     if all(type(case) in (list, np.ndarray) for case in cases.values()):
         with suppress(ValueError):  # below, the case is named or its gaps are dealt with
-            batch = _from_one(np.stack(list(cases.values())), "error", absolute, channels, None)
+            batch = _from_one(np.stack(list(cases.values())), "error", absolute, None)
             if batch.peak < 2**53:  # or stacking may have rounded integers
                 return batch
     parts: list[Batch] = []
     for case, data in cases.items():
-        part = _from_one(data, missing, absolute, channels, case)
-        channels = channels or part.channels
+        part = _from_one(data, missing, absolute, case)
         if len(part.shape) > 1:
             raise ValueError(f"case {case!r} must be (time,) or (channels, time)")
         parts.append(part)
@@ -113,14 +137,10 @@ def _from_cases(
     runs = [run for part in parts for run in part.runs]
     if len({(type(run), run.device, run.dtype) for run in runs}) > 1:
         raise ValueError("the series must all be NumPy arrays, or tensors of one type and device")
-    return Batch(runs, (len(parts), *parts[0].shape), max(part.peak for part in parts), channels)
+    return Batch(runs, (len(parts), *parts[0].shape), max(part.peak for part in parts))
 
 
-def _from_one(
-    data: Any, missing: Missing, absolute: bool, channels: tuple[str, ...] | None, case: Any
-) -> Batch:
-    if is_frame(data) or isinstance(data, Series):
-        return _from_named(with_gaps(data, case=case), missing, absolute, channels, case)
+def _from_one(data: Any, missing: Missing, absolute: bool, case: Any) -> Batch:
     xp = namespace(data)
     array = as_array(data) if xp is np else data
     if array.ndim == 0 or 0 in array.shape:
@@ -140,12 +160,15 @@ def _from_one(
 
 
 def _from_named(
-    series: Series, missing: Missing, absolute: bool, channels: tuple[str, ...] | None, case: Any
+    cases: dict[Any, Series], absolute: bool, channels: tuple[str, ...] | None, has_axis: bool
 ) -> Batch:
-    series = series if channels is None else matched(series, channels, case)
-    series = cleaned(series, missing=missing, case=case)
-    values = series.levels if absolute else series.values
-    return Batch([values[np.newaxis]], (len(values),), _peak(values), series.channels)
+    """Without `has_axis` each case is a lone column, which gets no axis for its channel."""
+    if channels is not None and has_axis:
+        cases = {name: matched(series, channels, name) for name, series in cases.items()}
+    runs = [(it.levels if absolute else it.values)[np.newaxis] for it in cases.values()]
+    names = next(iter(cases.values())).channels
+    shape = (len(runs), len(names))[: 1 + has_axis]
+    return Batch(runs, shape, max(map(_peak, runs)), names if has_axis else None)
 
 
 def _to_floats(run: Array, absolute: bool, names: Any) -> Floats:

@@ -17,7 +17,8 @@ from tsvista.images.devices import Tensor, beside, floating, namespace, to_host
 from tsvista.images.pixels import windows
 from tsvista.images.primitives import cosine_table, mean_offsets, root
 from tsvista.images.rendering import Canvas, Painter, render
-from tsvista.series.numbers import as_array
+from tsvista.series.options import Columns, TableOptions
+from tsvista.series.values.numbers import as_array
 
 Method: TypeAlias = Literal["summation", "difference", "s", "d"]
 SampleRange: TypeAlias = tuple[float, float] | None
@@ -35,6 +36,11 @@ def gaf(
     overlapping: bool = False,
     flatten: bool = False,
     data_range: tuple[Any, Any] | None = None,
+    columns: Columns = None,
+    exclude: Columns = None,
+    time: Columns = None,
+    id: Columns = None,
+    time_axis: int | None = None,
     missing: Missing = "error",
     dtype: Any = None,
 ) -> Tensor:
@@ -75,7 +81,8 @@ def gaf(
            [-1.,  0.,  1.]])
     """
     check_choice("method", method, ("summation", "difference", "s", "d"))
-    batch = as_batch(x, missing, absolute=data_range is not None)
+    table = TableOptions(columns, exclude, time, id=id)
+    batch = as_batch(x, missing, table=table, time_axis=time_axis, absolute=data_range is not None)
     limits = _checked_limits(data_range, sample_range, batch.n_channels)
 
     def paint(block: Tensor, canvas: Canvas) -> Tensor:

@@ -17,8 +17,9 @@ from tsvista.images.batch import Batch, as_batch, for_each_channel
 from tsvista.images.devices import Tensor, beside, into, namespace, to_host
 from tsvista.images.pixels import Windows, windows
 from tsvista.images.rendering import Canvas, Painter, render
-from tsvista.series import bins as binning
-from tsvista.series.bins import Strategy
+from tsvista.series.options import Columns, TableOptions
+from tsvista.series.values import bins as binning
+from tsvista.series.values.bins import Strategy
 
 _BINS_PER_STEP = 16  # in a pixel; with more, P is mostly zeros, which a product would not skip
 
@@ -33,6 +34,11 @@ def mtf(
     flatten: bool = False,
     bin_edges: Any = None,
     transition_matrix: Any = None,
+    columns: Columns = None,
+    exclude: Columns = None,
+    time: Columns = None,
+    id: Columns = None,
+    time_axis: int | None = None,
     missing: Missing = "error",
     dtype: Any = None,
 ) -> Tensor:
@@ -66,7 +72,14 @@ def mtf(
            [0. , 0. , 1. , 1. ]])
     """
     check_choice("strategy", strategy, binning.STRATEGIES)
-    batch = as_batch(x, missing, absolute=strategy == "normal" or bin_edges is not None)
+    table = TableOptions(columns, exclude, time, id=id)
+    batch = as_batch(
+        x,
+        missing,
+        table=table,
+        time_axis=time_axis,
+        absolute=strategy == "normal" or bin_edges is not None,
+    )
     fixed_edges = None if bin_edges is None else _checked_edges(bin_edges, batch.n_channels)
     n_bins = binning.check_bins(n_bins if fixed_edges is None else fixed_edges.shape[1] + 1)
     fixed_matrix = _checked_matrix(transition_matrix, batch.n_channels, n_bins)

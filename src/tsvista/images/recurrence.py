@@ -13,7 +13,7 @@ from tsvista.images.devices import Tensor, beside, into, namespace, to_host
 from tsvista.images.pixels import count_or_share, windows
 from tsvista.images.primitives import distance_table, mean_offsets
 from tsvista.images.rendering import Canvas, Painter, render
-from tsvista.series.bins import between, percentile_ranks
+from tsvista.series.values.bins import between, percentile_ranks
 
 Threshold: TypeAlias = float | Literal["point", "distance"] | None
 

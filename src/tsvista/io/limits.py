@@ -8,8 +8,6 @@ SMALL_BYTES = 256 * 2**20
 MAX_COLUMNS = 200_000
 MAX_CELLS = 1_000_000_000
 """Rows times columns of a Parquet file."""
-MAX_SPARSENESS = 100
-"""How many times its own values a table may be padded out to, once past a million."""
 MAX_SHEET_CELLS = 50_000_000
 """Rows times columns of the rectangle that a sheet's cells span."""
 MAX_TITLE_LINES = 10_000
@@ -18,11 +16,6 @@ MAX_TITLE_LINES = 10_000
 def unpacked_limit(packed: int) -> int:
     """The most bytes that a compressed file of this size may hold."""
     return min(MAX_BYTES, max(SMALL_BYTES, MAX_EXPANSION * packed))
-
-
-def is_too_sparse(given: int, held: int) -> bool:
-    """Whether so few values would be padded out with gaps to so many."""
-    return held > max(MAX_SPARSENESS * given, 1_000_000)
 
 
 def check_size(size: int, limit: int, unit: str) -> None:

@@ -13,6 +13,10 @@ _OWN_FILES = re.compile(r'<meta name="tsvista-files" content="([^"]*)">')
 MANIFEST, SETTINGS, ARRAY = "manifest.csv", "settings.json", "images.npy"
 
 
+class FeatureTableError(ValueError):
+    """A table that `tsvista features` wrote, among files that are taken for recordings."""
+
+
 def companions(array: Path) -> dict[str, Path]:
     """Where each file of a set goes, if the output names the array and not a folder."""
     return {ARRAY: array} | {name: array.with_suffix(f".{name}") for name in (SETTINGS, MANIFEST)}
@@ -58,7 +62,7 @@ def is_own_folder(folder: str) -> bool:
 
 def names_features(names: list[str]) -> bool:
     """Whether a table with these columns is one that `tsvista features` wrote."""
-    return names[0] == "case" and all("__" in name for name in names[3:] or [""])
+    return names[0] == "case" and all("__" in name for name in names[5:] or names[-1:])
 
 
 def _holds_images(array: Path) -> bool:

@@ -1,102 +1,196 @@
 """Reading files as series."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import lru_cache
+import warnings
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from tsvista._runtime.arrays import Array
+from tsvista._runtime.choices import Missing, Transform
 from tsvista._runtime.files import PathLike
+from tsvista._runtime.signatures import among, naming_the_nearest
 from tsvista._runtime.wording import counted
-from tsvista.io.formats.numpy_files import Expected
-from tsvista.io.formats.registry import contents_of
-from tsvista.io.gaps import checked_series
-from tsvista.io.options import ReadOptions
-from tsvista.io.sources import STANDARD_INPUT, Source, find_sources
-from tsvista.series.series import Series
+from tsvista.io.cases import Case, cases_in, read_cases
+from tsvista.io.contents import Contents
+from tsvista.io.options import Lines, ReadOptions, RowKind
+from tsvista.io.sources import Source, find_sources
+from tsvista.io.unpacking import Expected
+from tsvista.series.cleaning import rows_left
+from tsvista.series.frames import frame_recordings, is_frame, to_frame
+from tsvista.series.options import Columns, DateOrder, Repeats
+from tsvista.series.tables.account import summary
 
 
-@dataclass(frozen=True, slots=True)
-class Case:
-    """One series from a file."""
+class Cases(dict[str, pd.DataFrame]):
+    """Frames by name. A whole number takes one by its place, as scikit-learn's splitters do."""
 
-    name: str
-    label: Any
-    """Its class, or None."""
-    data: Series
-    summary: str
-    """One line on what was read and decided. All cases of a file share it."""
+    def __missing__(self, key: Any) -> pd.DataFrame:
+        if not isinstance(key, int | np.integer):
+            raise KeyError(key)
+        return next(islice(self.values(), range(len(self))[key], None))
 
 
-def read(path: PathLike, **options: Any) -> pd.DataFrame:
+@naming_the_nearest
+def read(
+    path: PathLike | Any,
+    *,
+    columns: Columns = None,
+    exclude: Columns = None,
+    time: Columns = None,
+    age: str | int | None = None,
+    id: Columns = None,
+    channel: str | int | None = None,
+    label: str | int | None = None,
+    repeats: Repeats = ReadOptions.repeats,
+    missing: Missing | Literal["keep"] = ReadOptions.missing,
+    na: Any = None,
+    not_na: Any = None,
+    transform: Transform = None,
+    sheet: str | int | None = None,
+    header: int | None = None,
+    lines: Lines | None = None,
+    rows: RowKind | None = None,
+    separator: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    encoding: str | None = None,
+    date_order: DateOrder | None = None,
+) -> pd.DataFrame:
     """Read one series: a frame of channels, in time order and with time as its index.
 
-    The file may be delimited or aligned text, a workbook, Parquet, `.npy` or `.npz`.
-    `frame.attrs["summary"]` says what was decided, and `options` override each decision: they
-    are the command's options, such as `columns`, `time`, `sheet`, `na`, `missing` and `transform`.
-    A gap, a bad cell or an ambiguity raises a ValueError that says where it is.
+    Each option overrides a decision that is otherwise made from the data. A column is given by
+    its name, by its number counted from 1, or by a pattern such as ``"EEG*"``.
 
-    >>> import pathlib, tempfile
-    >>> import tsvista as tv
-    >>> path = pathlib.Path(tempfile.mkdtemp(), "plant.csv")
-    >>> _ = path.write_text("Date;Load\\n31.01.2024;1.020,5\\n30.01.2024;995,25\\n")
-    >>> tv.read(path)["Load"].tolist()
+    Parameters
+    ----------
+    path
+        A file, or a data frame that is to be interpreted as a file would be.
+    columns
+        The channels, in this order. By default, every column of numbers that is a measurement.
+    exclude
+        Columns to leave out.
+    time
+        The columns that hold time, coarsest first, or "none" to keep the rows as they stand.
+    age
+        A time column that counts backwards. The index is then its negative.
+    id, channel, label
+        In a long table, the columns that name each row's case, channel and class.
+    repeats
+        What to do with rows that share a time: "keep" them all, or take their "mean", the "first"
+        or the "last".
+    missing
+        What to do with gaps: "drop" their rows, "interpolate" them, or "keep" them as NaN.
+    na, not_na
+        More numbers or words that mark a gap; numbers that only look as if they did.
+    transform
+        "diff" or "log_return" takes changes in place of values, after gaps are dealt with.
+    sheet
+        The sheet of a workbook, or the array of a file that holds several.
+    header
+        The line that holds the columns' names, counted from 1; 0 if there is none.
+    lines
+        The first and the last line of the table, counted from 1. Either may be None.
+    rows
+        What one row of a table or an array is: "time", "channels" or "cases".
+    separator, decimal, encoding
+        The form of a text file. A separator is a character, "tab" or "space".
+    date_order
+        What comes first in a date such as 01/02/03: "day", "month" or "year".
+
+    Returns
+    -------
+    pandas.DataFrame
+        Its columns are final: no other function guesses at them again. ``attrs["summary"]`` says
+        what was decided, and ``attrs["units"]`` holds any units.
+
+    Raises
+    ------
+    ValueError
+        For a gap, a bad cell or an ambiguity. The message names the place and the option.
+
+    Examples
+    --------
+    >>> import pathlib, tsvista as tv
+    >>> _ = pathlib.Path("plant.csv").write_text("Day;Load\\n31.01.24;1.020,5\\n30.01.24;995,25")
+    >>> tv.read("plant.csv")["Load"].tolist()
     [995.25, 1020.5]
     """
-    chosen = ReadOptions(**options)
-    with _in_python():
-        sources = find_sources(path)
-        cases = list(islice(read_cases(sources[0], chosen, expected="series"), 2))
-        if len(sources) > 1 or len(cases) > 1:
-            raise ValueError(f"{path} holds several cases; read it with tsvista.read_collection")
-    return _frame(cases[0])
+    options = among(locals(), ReadOptions)
+    if is_frame(path) or isinstance(path, pd.Series):
+        cases = _frame_cases(path, options)
+    elif len(sources := find_sources(path)) == 1:
+        cases = list(islice(read_cases(sources[0], options, expected="series"), 2))
+    else:
+        cases = read_all(sources, options)
+    if len(cases) > 1:
+        name = "the frame" if is_frame(path) else path
+        raise ValueError(f"{name} holds several cases; read it with tsvista.read_collection")
+    return _frame(cases[0], options)
 
 
+@naming_the_nearest
 def read_collection(
-    paths: PathLike | Iterable[PathLike], **options: Any
+    paths: PathLike | Iterable[PathLike] | Any,
+    *,
+    columns: Columns = None,
+    exclude: Columns = None,
+    time: Columns = None,
+    age: str | int | None = None,
+    id: Columns = None,
+    channel: str | int | None = None,
+    label: str | int | None = None,
+    repeats: Repeats = ReadOptions.repeats,
+    missing: Missing | Literal["keep"] = ReadOptions.missing,
+    na: Any = None,
+    not_na: Any = None,
+    transform: Transform = None,
+    sheet: str | int | None = None,
+    header: int | None = None,
+    lines: Lines | None = None,
+    rows: RowKind | None = None,
+    separator: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    encoding: str | None = None,
+    date_order: DateOrder | None = None,
 ) -> tuple[dict[str, pd.DataFrame], Array | None]:
-    """Read many series: a mapping from names to frames, and their labels (or None).
+    """Read many series, with their labels.
 
-    `paths` are files, folders whose subfolders are classes, the archives' `.ts`, `.tsv` and
-    `.arff` files, or long tables (with `id`, `channel` and `label`). Options are those of `read`.
+    Parameters
+    ----------
+    paths
+        Files, folders whose subfolders are classes, the archives' files of cases, or a long table
+        or frame (with `id`).
+    columns, exclude, time, age, id, channel, label, repeats, missing, na, not_na, transform
+        As for `read`.
+    sheet, header, lines, rows, separator, decimal, encoding, date_order
+        As for `read`.
 
-    >>> import pathlib, tempfile
-    >>> import tsvista as tv
-    >>> path = pathlib.Path(tempfile.mkdtemp(), "walks.csv")
-    >>> _ = path.write_text("who,pace,x\\nann,slow,1.5\\nann,slow,2\\nbo,fast,4\\nbo,fast,7.5\\n")
-    >>> cases, labels = tv.read_collection(path, id="who", label="pace")
+    Returns
+    -------
+    cases : dict of pandas.DataFrame
+        A frame for each name, as `read` gives it. scikit-learn's cross-validation can split them.
+    labels : numpy.ndarray or None
+        A label for each case, if any has one.
+
+    Examples
+    --------
+    >>> import pathlib, tsvista as tv
+    >>> text = "who,pace,x\\nann,slow,1.5\\nann,slow,2\\nbo,fast,4\\nbo,fast,7.5\\n"
+    >>> _ = pathlib.Path("walks.csv").write_text(text)
+    >>> cases, labels = tv.read_collection("walks.csv", id="who", label="pace")
     >>> list(cases), labels.tolist()
     (['ann', 'bo'], ['slow', 'fast'])
     """
-    chosen = ReadOptions(**options)
-    with _in_python():
-        cases = read_all(find_sources(paths), chosen, expected="collection")
-    return {case.name: _frame(case) for case in cases}, labels_of(cases)
-
-
-def read_cases(
-    source: Source, options: ReadOptions, *, clean: bool = True, expected: Expected = "either"
-) -> Iterator[Case]:
-    """Yield a file's cases.
-
-    With `clean=False`, gaps that `options.missing` allows stay NaN, and nothing is transformed.
-    """
-    file = "standard input" if source.path == STANDARD_INPUT else source.path
-    try:
-        contents = contents_of(source.path, options, expected if source.is_alone else "one of many")
-        summary = f"read {file}: {'; '.join(contents.notes)}"
-        prefix = "" if contents.keys_are_names and source.is_alone else f"{source.name}/"
-        for recording in contents.recordings:
-            name = source.name if recording.key is None else prefix + recording.key
-            label = source.label if recording.label is None else recording.label
-            yield Case(name, label, checked_series(recording, options, clean), summary)
-    except ValueError as error:
-        raise ValueError(f"{file}: {error}").with_traceback(error.__traceback__) from None
+    options = among(locals(), ReadOptions)
+    if is_frame(paths):
+        cases = _frame_cases(paths, options)
+    else:
+        cases = read_all(find_sources(paths), options, expected="collection")
+    return Cases({case.name: _frame(case, options) for case in cases}), labels_of(cases)
 
 
 def read_all(
@@ -106,17 +200,36 @@ def read_all(
     clean: bool = True,
     expected: Expected = "either",
 ) -> list[Case]:
-    """The cases of all files. Those with the same channels have them in the same order."""
+    """The cases of all files. Those with the usual channels have them in one order."""
+    found = [
+        (source, case)
+        for source in sources
+        for case in read_cases(source, options, clean=clean, expected=expected)
+    ]
+    counts = Counter(frozenset(case.data.channels) for _, case in found if case.data.length > 1)
+    usual = max(counts, key=counts.__getitem__, default=frozenset[str]())
+    order = next((it.data.channels for _, it in found if frozenset(it.data.channels) == usual), ())
     cases: dict[str, Case] = {}
-    channels: tuple[str, ...] = ()
-    for source in sources:
-        for case in read_cases(source, options, clean=clean, expected=expected):
-            channels = channels or case.data.channels
-            if case.data.channels != channels and set(case.data.channels) == set(channels):
-                case = replace(case, data=case.data.pick([case.data.position(c) for c in channels]))
-            if cases.setdefault(case.name, case) is not case:
-                raise ValueError(f"{source.path}: two cases are named {case.name!r}")
+    for source, case in found:
+        series = case.data
+        if order and holds_details(series.channels, series.length, order):
+            warnings.warn(set_aside(source.path), stacklevel=4)
+            continue
+        if series.channels != order and frozenset(series.channels) == usual:
+            case = replace(case, data=series.pick(list(map(series.position, order))))
+        if cases.setdefault(case.name, case) is not case:
+            raise ValueError(f"{source.path}: two cases are named {case.name!r}")
     return list(cases.values())
+
+
+def holds_details(channels: Iterable[str], length: int, usual: Iterable[str]) -> bool:
+    """Whether a file among recordings is one row of facts, such as where their station lies."""
+    return length == 1 and set(channels).isdisjoint(usual)
+
+
+def set_aside(path: str) -> str:
+    """Words for a file that `holds_details`."""
+    return f"{path} is set aside: it is one row of details, and no recording"
 
 
 def labels_of(cases: list[Case]) -> Array | None:
@@ -127,39 +240,24 @@ def labels_of(cases: list[Case]) -> Array | None:
 
 def summary_of(cases: list[Case]) -> str:
     """One line for all these cases: the first file's summary, and the totals."""
-    files, classes = len({case.summary for case in cases}), {case.label for case in cases} - {None}
-    totals = [f"and {counted(files - 1, 'more file')}, {len(cases):,} cases in all"] * (files > 1)
-    return "; ".join(
-        [cases[0].summary, *totals, *[f"{len(classes):,} labels"] * (len(classes) > 1)]
-    )
+    files = len({case.summary for case in cases})
+    classes = {case.label for case in cases if not case.data.label_changes} - {None}
+    parts = [cases[0].summary]
+    parts += [f"and {counted(files - 1, 'more file')}, {len(cases):,} cases in all"] * (files > 1)
+    parts += [f"{len(classes):,} labels"] * (len(classes) > 1)
+    left, dropped = sum(it.data.length for it in cases), sum(it.n_dropped for it in cases)
+    return "; ".join(parts + [rows_left(left, left + dropped)] * (dropped > 0 < len(cases) - 1))
 
 
-@contextmanager
-def _in_python() -> Iterator[None]:
-    """Messages name the command's options, so say how those are written here."""
-    try:
-        yield
-    except ValueError as error:
-        if " --" in str(error):
-            error.add_note('In Python, an option such as --date-order day is date_order="day".')
-        raise
+def _frame_cases(frame: Any, options: ReadOptions) -> list[Case]:
+    recordings = frame_recordings(frame, options)
+    contents = Contents(summary(recordings), recordings, keys_are_names=True)
+    return list(cases_in(contents, Source("", "frame", is_alone=True), options, clean=True))
 
 
-@lru_cache(maxsize=1)
-def _columns(channels: tuple[str, ...]) -> pd.Index:
-    """An index of names costs pandas more than the rest of a short frame."""
-    return pd.Index(channels)
-
-
-def _frame(case: Case) -> pd.DataFrame:
-    series = case.data
-    frame = pd.DataFrame(
-        series.values.T, series.index, _columns(series.channels).copy(deep=True), copy=True
-    )
-    for name, values, origin in zip(series.channels, series.values, series.origins, strict=True):
-        if origin and (values == np.rint(values)).all():  # integers too large for float64
-            frame[name] = [origin + int(value) for value in values]
-        elif origin:
-            frame[name] += float(origin)
+def _frame(case: Case, options: ReadOptions) -> pd.DataFrame:
+    frame = to_frame(case.data)
     frame.attrs["summary"] = case.summary
+    if options.repeats == "keep":
+        frame.attrs["repeats"] = "keep"
     return frame

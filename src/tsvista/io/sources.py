@@ -8,19 +8,22 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tsvista._runtime.files import PathLike
+from tsvista.io.formats.registry import SUFFIX
 from tsvista.io.own_outputs import files_of_array_sets, is_own_folder
 
 STANDARD_INPUT = "-"
-
-_PACKED = r"\.(?:gz|bz2|xz|zst|zip)"
-_SUFFIX = re.compile(
-    rf"(\.(csv|tsv|tab|txt|dat|ts|arff|np[yz]|xls[xmb]?|ods|parquet|pq)({_PACKED})?|{_PACKED})$",
-    re.IGNORECASE,
+SIDES = ("train", "val", "test")
+DATA_NAME = re.compile(r"(?i)(?:(.*)_)?(?:x|data)(?:_?(train|test|valid|val)|_(.*))?")
+LABEL_NAME = re.compile(
+    r"(?i)(?:(.*)_)?(?:y|labels?|targets?|class|classes)(?:_?(train|test|valid|val)|_(.*))?"
 )
+
 _NOT_DATA = re.compile(
     r"[.~]|__MACOSX$|(readme|licen[sc]e|changelog)(\.\w+|.*\.txt)$", re.IGNORECASE
 )
-_SPLITS = ("train", "training", "test", "testing", "val", "valid", "validation")
+_SIDES = {"train": "train", "training": "train", "test": "test", "testing": "test"}
+_SIDES |= dict.fromkeys(("val", "valid", "validation"), "val")
+_PART = re.compile(r"part[-._]\d.*|[0-9a-f]{32}-\d+\.parquet|[^=]+=.*")
 _DIGITS = re.compile(r"[0-9]+")
 
 
@@ -33,6 +36,9 @@ class Source:
     label: str | None = None
     is_alone: bool = False
     """Whether it is the only file and was named itself, so that its cases need no prefix."""
+    side: str | None = None
+    """Which of "train", "val" and "test" its folder or its name puts it in."""
+    labels_path: str | None = None
 
 
 def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
@@ -47,14 +53,54 @@ def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
         raise ValueError("no file was given")
     found: list[Source] = []
     for path in given:
-        if path != STANDARD_INPUT and Path(path).is_dir():
+        if path != STANDARD_INPUT and Path(path).is_dir() and not parts_of_dataset(path):
             found += _in_folder(path, is_one_of_several=len(given) > 1)
         elif path == STANDARD_INPUT or Path(path).exists():
-            name = "stdin" if path == STANDARD_INPUT else _without_suffix(Path(path).name)
+            name = (
+                "stdin"
+                if path == STANDARD_INPUT
+                else _without_suffix(
+                    Path(path).resolve().name if Path(path).is_dir() else Path(path).name
+                )
+            )
             found.append(Source(path, _as_text(name), is_alone=len(given) == 1))
         else:
             raise NoSuchFileError(f"{path}: there is no such file or folder")
-    return _named_apart(_labelled(found))
+    return _named_apart(_labelled(_with_label_files(found)))
+
+
+def files_of(source: Source) -> list[str]:
+    """Every file that reading a source will open."""
+    is_folder = source.path != STANDARD_INPUT and Path(source.path).is_dir()
+    own = parts_of_dataset(source.path) if is_folder else [source.path]
+    return own + ([source.labels_path] if source.labels_path else [])
+
+
+def parts_of_dataset(folder: str) -> list[str]:
+    """The files of a folder, in order, if it is one Parquet table cut into parts."""
+    with os.scandir(folder) as listing:
+        entries = [entry for entry in listing if not entry.name.startswith((".", "_"))]
+    parts = []
+    for entry in sorted(entries, key=lambda entry: _natural_order(entry.name)):
+        is_part = _PART.fullmatch(entry.name) or "=" in Path(folder).name
+        if is_part and entry.is_dir() and (inside := parts_of_dataset(entry.path)):
+            parts += inside
+        elif is_part and entry.name.endswith(".parquet") and "=" not in entry.name:
+            parts.append(entry.path)
+        else:
+            return []
+    return parts
+
+
+def stem_of(name: str, pattern: re.Pattern[str]) -> str:
+    """The `train` of `X_train`."""
+    match = pattern.fullmatch(name)
+    return "_".join(filter(None, match.groups())) if match else ""
+
+
+def side_of(name: str) -> str | None:
+    """The side of a split that the name of a folder or an array stands for."""
+    return _SIDES.get(name.lower())
 
 
 class NoSuchFileError(FileNotFoundError, ValueError):
@@ -62,12 +108,27 @@ class NoSuchFileError(FileNotFoundError, ValueError):
 
 
 def _without_suffix(name: str) -> str:
-    return _SUFFIX.sub("", name) or name
+    return SUFFIX.sub("", name) or name
 
 
 def _as_text(name: str) -> str:
     """A file's name with any bytes that are not UTF-8 spelled out, so that it can be written."""
     return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def _with_label_files(sources: list[Source]) -> list[Source]:
+    """Take `y_train.npy` for the labels of `X_train.npy` beside it."""
+
+    def key(source: Source, pattern: re.Pattern[str]) -> tuple[Path, str] | None:
+        path = Path(source.path)
+        is_named_so = path.suffix == ".npy" and pattern.fullmatch(path.stem)
+        return (path.parent, stem_of(path.stem, pattern)) if is_named_so else None
+
+    arrays = [it for it in sources if it.path.endswith(".npy")]
+    labels = {key(it, LABEL_NAME): it.path for it in arrays}
+    pairs = {it.path: labels[k] for it in arrays if (k := key(it, DATA_NAME)) and k in labels}
+    taken = set(pairs.values())
+    return [replace(it, labels_path=pairs.get(it.path)) for it in sources if it.path not in taken]
 
 
 def _labelled(sources: list[Source]) -> list[Source]:
@@ -77,7 +138,7 @@ def _labelled(sources: list[Source]) -> list[Source]:
     holding_classes = set()
     for place in labels:
         if (
-            at := next((at for at, it in enumerate(place) if it.lower() not in _SPLITS), None)
+            at := next((at for at, it in enumerate(place) if it.lower() not in _SIDES), None)
         ) is not None:
             labels[place] = place[at]
             holding_classes.add(place[:at])
@@ -85,8 +146,20 @@ def _labelled(sources: list[Source]) -> list[Source]:
         if place and not labels[place] and place[:-1] in holding_classes:
             labels[place] = place[-1]
     return [
-        replace(it, label=labels[place] or None) for it, place in zip(sources, places, strict=True)
+        replace(it, label=labels[place] or None, side=_side(it.name, labels[place]))
+        for it, place in zip(sources, places, strict=True)
     ]
+
+
+def _side(name: str, label: str) -> str | None:
+    """The side that a file's folder or its own name says, as in `GunPoint_TRAIN` or `X_test`."""
+    *folders, own = name.split("/")
+    ending = re.search(r"_(TRAIN|TEST)$", own)
+    names = [it for it in folders if it != label] + [
+        ending[1] if ending else own,
+        stem_of(own, DATA_NAME),
+    ]
+    return next(filter(None, map(side_of, names)), None)
 
 
 def _in_folder(folder: str, is_one_of_several: bool) -> list[Source]:
@@ -111,10 +184,12 @@ def _files(
         entries = [entry for entry in listing if not _NOT_DATA.match(entry.name)]
     ours = files_of_array_sets(folder, [entry.name for entry in entries])
     for entry in sorted(entries, key=lambda entry: _natural_order(entry.name)):
-        if entry.is_dir():
+        if entry.is_dir() and parts_of_dataset(entry.path):
+            yield entry.path, inside, entry.name
+        elif entry.is_dir():
             if not is_own_folder(entry.path):
                 yield from _files(entry.path, (*inside, entry.name), parents | {real})
-        elif _SUFFIX.search(entry.name) and entry.name not in ours:
+        elif SUFFIX.search(entry.name) and entry.name not in ours:
             yield entry.path, inside, entry.name
 
 

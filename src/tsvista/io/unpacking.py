@@ -10,18 +10,24 @@ import sys
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
 from charset_normalizer import from_bytes
 
+from tsvista._runtime.wording import listed
 from tsvista.io import limits
 from tsvista.io.sources import STANDARD_INPUT
 
-ZIP = b"PK\x03\x04"
+Expected = Literal["series", "collection", "one of many", "either"]
+"""What the caller takes a file for, which settles what a 2-D array is."""
 
+_ZIP = b"PK\x03\x04"
+_LARGEST_LOADED = 2**22
 _UNPACKERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"BZh": bz2.open,
@@ -33,6 +39,59 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 _LONE_CR = re.compile(rb"\r[^\n]")
 _HEAD_BYTES = 2**16
 _BLOCK = 2**24
+
+
+@dataclass
+class File:
+    """A file or standard input, which is loaded and decoded only when a format asks for that."""
+
+    path: str
+    expected: Expected = "either"
+    encoding: str | None = None
+    labels: str | None = None
+    """The path of a file that holds the labels of this one's cases."""
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        path = Path(self.path)
+        self.name, self.suffix = path.name, path.suffix.lower()
+        self.is_folder: bool = self.path != STANDARD_INPUT and path.is_dir()
+        self.is_large = (
+            not self.is_folder and path.is_file() and path.stat().st_size > _LARGEST_LOADED
+        )
+
+    @cached_property
+    def head(self) -> bytes:
+        """The first bytes of the content. A large plain file is not loaded for them."""
+        if self.is_large:
+            with Path(self.path).open("rb") as file:
+                head = file.read(_HEAD_BYTES)
+            if not head.startswith((_ZIP, *_UNPACKERS)):
+                return head
+            self.is_large = False
+        return self.content[:_HEAD_BYTES]
+
+    @cached_property
+    def content(self) -> bytes:
+        """Decompressed, and taken out of a zip archive that holds nothing else."""
+        content = _content_of(self.path)
+        if content.startswith(_ZIP) and len(members := _zip_members(content)) == 1:
+            return content if members[0].endswith(".npy") else zip_member(content, members[0])
+        return content
+
+    @cached_property
+    def members(self) -> list[str]:
+        """The files in it, if it is a zip archive."""
+        return _zip_members(self.content) if self.head.startswith(_ZIP) else []
+
+    @cached_property
+    def text(self) -> bytes:
+        """As UTF-8 whose lines end in LF or CR LF."""
+        if self.head.startswith(_ZIP):
+            raise ValueError(f"it is a zip archive of {listed(self.members)}; unpack it")
+        text, notes = _as_utf8(self.content, self.encoding)
+        self.notes += notes
+        return text
 
 
 @contextmanager
@@ -47,7 +106,7 @@ def refusing_damage(kind: str) -> Iterator[None]:
         raise ValueError(f"it cannot be read as {kind}: {reason}") from error
 
 
-def content_of(path: str) -> bytes:
+def _content_of(path: str) -> bytes:
     """The bytes of a file or of standard input, decompressed."""
     if path == STANDARD_INPUT:
         content = _at_most(sys.stdin.buffer, limits.MAX_BYTES)
@@ -67,7 +126,7 @@ def content_of(path: str) -> bytes:
     return content
 
 
-def zip_members(content: bytes) -> list[str]:
+def _zip_members(content: bytes) -> list[str]:
     """The files in a zip archive, which must not unpack to more than the limit."""
     with refusing_damage("a zip archive"), zipfile.ZipFile(io.BytesIO(content)) as archive:
         members = archive.infolist()
@@ -83,8 +142,8 @@ def zip_member(content: bytes, name: str) -> bytes:
         return archive.read(name)
 
 
-def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
-    """Text as UTF-8 whose lines end in LF or CR LF, and a note on any other encoding."""
+def _as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
+    """The text, and a note on any other encoding than UTF-8."""
     # Most of a large table is ASCII, which needs no decoding.
     cut = content.find(b"\n", _HEAD_BYTES) + 1
     rest = np.frombuffer(content, np.int8)[cut:]
@@ -98,7 +157,7 @@ def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
 
 
 def lines_of(text: bytes, start: int = 0, end: int | None = None) -> Iterator[str]:
-    """The lines of what `as_utf8` returns, without their ends."""
+    """The lines of a file's text, without their ends."""
     end = len(text) if end is None else end
     while start < end:
         stop = text.find(b"\n", start, end) + 1 or end
@@ -118,11 +177,11 @@ def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
         try:
             text = content.decode(encoding)
         except (LookupError, UnicodeError) as error:
-            raise ValueError(f"--encoding {encoding} does not fit: {error}") from None
+            raise ValueError(f"encoding={encoding!r} does not fit: {error}") from None
     if "\0" in text:
         raise ValueError(
             "it is neither text nor a workbook, Parquet or NumPy file; "
-            "if it is text, name its encoding with --encoding"
+            "if it is text, name its encoding with encoding="
         )
     return text, encoding
 

@@ -9,16 +9,23 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from tsvista._runtime.arrays import Array, Floats
 from tsvista._runtime.choices import Missing, Scale, Transform
-from tsvista._runtime.wording import listed
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import Plan, min_length, resolved
 from tsvista.features.table import feature_table
 from tsvista.learn.input_names import check_input_names
-from tsvista.series.collection import Collection, as_collection, matched
+from tsvista.series.collection import (
+    Collection,
+    as_collection,
+    difference,
+    has_channels_first,
+    is_long_frame,
+    matched,
+)
 from tsvista.series.forms import with_gaps
 from tsvista.series.frames import is_frame
-from tsvista.series.numbers import as_array
+from tsvista.series.options import Columns, TableOptions
 from tsvista.series.series import default_names
+from tsvista.series.values.numbers import as_array
 
 
 class VisibilityFeatures(TransformerMixin, BaseEstimator):
@@ -66,6 +73,11 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
         path_sources: int | None = None,
         surrogates: str | None = None,
         n_surrogates: int = 199,
+        columns: Columns = None,
+        exclude: Columns = None,
+        time: Columns = None,
+        id: Columns = None,
+        time_axis: int | None = None,
         random_state: Any = 0,
         n_jobs: int | None = 1,
     ) -> None:
@@ -79,6 +91,11 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
         self.path_sources = path_sources
         self.surrogates = surrogates
         self.n_surrogates = n_surrogates
+        self.columns = columns
+        self.exclude = exclude
+        self.time = time
+        self.id = id
+        self.time_axis = time_axis
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -110,7 +127,7 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
 
     def _fit(self, X: Any) -> Collection:
         renamed = {"transform": "preprocess", "rng": "random_state"}
-        names = [field.name for field in fields(FeatureOptions)]
+        names = [field.name for field in fields(FeatureOptions) if field.name != "min_coverage"]
         options = resolved(
             FeatureOptions(**{name: getattr(self, renamed.get(name, name)) for name in names})
         )
@@ -122,21 +139,35 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
         return collection
 
     def _collection(self, X: Any, options: FeatureOptions, *, reset: bool) -> Collection:
-        shortest = min_length(options)
-        if hasattr(X, "__array__") or is_frame(X):
+        shortest, time_axis = min_length(options), self.time_axis
+        table = TableOptions(self.columns, self.exclude, self.time, id=self.id)
+        if (hasattr(X, "__array__") or is_frame(X)) and not is_long_frame(X, table):
             cases = as_array(X)
-            if cases.ndim == 2 and (reset or hasattr(self, "n_features_in_")):
-                validate_data(self, X if is_frame(X) else cases, reset=reset, skip_check_array=True)
-            _check_shape(cases, shortest)
+            if cases.ndim == 2 and time_axis is None:  # to scikit-learn, rows are always cases
+                time_axis = -1
+                if reset or hasattr(self, "n_features_in_"):
+                    validate_data(
+                        self, X if is_frame(X) else cases, reset=reset, skip_check_array=True
+                    )
+            _check_shape(cases, shortest if time_axis == -1 else 0)
             X = cases
+        if time_axis is None and not reset and has_channels_first(X, len(self.channels_)):
+            time_axis = -1
         return as_collection(
-            X, missing=options.missing, transform=options.transform, min_length=shortest
+            X,
+            table=table,
+            time_axis=time_axis,
+            missing=options.missing,
+            transform=options.transform,
+            min_length=shortest,
         )
 
     def _features(self, collection: Collection) -> Floats:
+        options = self._options
+        if options.missing != "separate":
+            options = replace(options, transform=None)  # it has been applied
         cases = _with_channels(collection, self.channels_)
-        options = vars(replace(self._options, transform=None))  # it has been applied
-        return feature_table(cases, n_jobs=self.n_jobs, **options).to_numpy(copy=True)
+        return feature_table(cases, n_jobs=self.n_jobs, **vars(options)).to_numpy(copy=True)
 
 
 def _check_shape(cases: Array, shortest: int) -> None:
@@ -150,14 +181,12 @@ def _check_shape(cases: Array, shortest: int) -> None:
         )
 
 
-def _with_channels(collection: Collection, channels: tuple[str, ...]) -> Any:
-    """The cases with the fitted channels, in their order."""
+def _with_channels(collection: Collection, channels: tuple[str, ...]) -> Collection:
+    """The cases with the fitted channels, in their order. Unnamed ones go by position."""
     given, cases = collection.channels, collection.cases
-    if given == channels:
-        return cases
-    unnamed = default_names(len(given))
-    if set(given) == set(channels):
-        return [matched(with_gaps(case, time_axis=-1), channels, None) for case in cases]
-    if len(given) == len(channels) and (unnamed in (given, channels) or len(given) == 1):
-        return [replace(with_gaps(case, time_axis=-1), channels=channels) for case in cases]
-    raise ValueError(f"fit saw the channels {listed(channels)}, but X has {listed(given)}")
+    is_unnamed = len(given) == len(channels) and default_names(len(given)) in (given, channels)
+    if set(given) == set(channels) and given != channels:
+        cases = [matched(with_gaps(case, time_axis=-1), channels, None) for case in cases]
+    elif given != channels and not is_unnamed:
+        raise ValueError(f"beside the channels that fit saw, X {difference(channels, given)}")
+    return Collection(collection.names, channels, cases)

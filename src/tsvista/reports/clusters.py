@@ -8,8 +8,8 @@ from typing import Any
 from tsvista._runtime.files import PathLike, refuse_overwriting
 from tsvista.features.options import FeatureOptions
 from tsvista.features.table import feature_table
+from tsvista.io.cases import Case
 from tsvista.io.own_outputs import PAGE
-from tsvista.io.reading import Case
 from tsvista.learn.clusters.clustering import Clustering, cluster
 from tsvista.reports.cluster_page import FILES, page
 from tsvista.reports.page import check_folder
@@ -41,7 +41,7 @@ def run(
     if len(cases) < needed:
         raise ValueError(
             f"the files hold {len(cases)} case(s), but {needed - 1} clusters need at least "
-            f"{needed}. A file is one case, unless --id names the column that tells cases apart"
+            f"{needed}. A file is one case, unless id= names the column that tells cases apart"
         )
     series = {case.name: case.data for case in cases}
     table = feature_table(series, feature_set, n_jobs, progress=progress, rng=rng, **options)

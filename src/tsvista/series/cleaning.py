@@ -1,5 +1,6 @@
 """What happens to values before any graph is built: gaps, differences and log returns."""
 
+import warnings
 from dataclasses import replace
 from typing import Any
 
@@ -7,20 +8,25 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, frozen
 from tsvista._runtime.checks import check_choice
-from tsvista._runtime.choices import MISSING, TRANSFORMS, Missing, Transform
-from tsvista._runtime.wording import in_case
-from tsvista.series.decimals import round_to_digits, without_rounding_noise
+from tsvista._runtime.choices import MIN_COVERAGE, MISSING, TRANSFORMS, Missing, Transform
+from tsvista._runtime.wording import counted, in_case, spelled
 from tsvista.series.series import Series
+from tsvista.series.times import positions_of
+from tsvista.series.values.decimals import round_to_digits, without_rounding_noise
+
+_MOST_NAMES_ADVISED = 8
 
 
-def interpolated(channel: Floats) -> Floats:
-    """Fill gaps along straight lines, by steps. A gap at either end takes the nearest value."""
+def interpolated(channel: Floats, times: Floats | None = None) -> Floats:
+    """Fill gaps along straight lines in time. A gap at either end takes the nearest value."""
     known = np.isfinite(channel)
     steps, gaps = np.flatnonzero(known), np.flatnonzero(~known)
     values = channel[steps]
     after = np.searchsorted(steps, gaps)
     left, right = values[np.maximum(after - 1, 0)], values[np.minimum(after, len(steps) - 1)]
-    line = without_rounding_noise(np.interp(gaps, steps, values), np.maximum(abs(left), abs(right)))
+    places = np.arange(len(channel)) if times is None else times
+    line = np.interp(places[gaps], places[steps], values)
+    line = without_rounding_noise(line, np.maximum(abs(left), abs(right)))
     filled = channel.copy()
     filled[gaps] = np.where(left == right, left, line)
     return filled
@@ -49,6 +55,8 @@ def cleaned(
 ) -> Series:
     """Deal with the gaps, take differences or log returns, and check the length that is left."""
     check_choice("missing", missing, MISSING)
+    if missing == "separate":
+        raise ValueError("only features can measure channels apart; pass missing='drop'")
     check_choice("transform", transform, (None, *TRANSFORMS))
     where, length = in_case(case), series.length
     if not all_finite(series.values):
@@ -69,6 +77,32 @@ def all_finite(values: Floats) -> bool:
     return np.count_nonzero(np.isfinite(values)) == values.size
 
 
+def rows_left(left: int, length: int) -> str:
+    """Words for what `missing="drop"` has done."""
+    return f"{left:,} of {counted(length, 'row')} left after dropping gaps"
+
+
+def warn_of_dropped(left: int, length: int) -> None:
+    """Data in memory has no summary, so speak up if dropping has cost it much."""
+    if left < MIN_COVERAGE * length:
+        warnings.warn(rows_left(left, length), stacklevel=4)
+
+
+def ways_past_gaps(series: Series) -> str:
+    """The options that deal with this series' gaps, and what each would cost."""
+    known = np.isfinite(series.values)
+    left, length = int(known.all(axis=0).sum()), series.length
+    whole = [name for name, row in zip(series.channels, known, strict=True) if row.all()]
+    ways = [f"missing='drop' to keep {left:,} of {counted(length, 'row')}"] * (left > 1)
+    if known[:, [0, -1]].all() or left >= MIN_COVERAGE * length or len(known) == 1:
+        ways.insert(0, "missing='interpolate' to fill the gaps")
+    if whole and left < MIN_COVERAGE * length and len(whole) <= _MOST_NAMES_ADVISED:
+        ways.append(f"{spelled(columns=whole)} for the channels without gaps")
+    if len(known) > 1 and left < MIN_COVERAGE * length:
+        ways.append("missing='separate' for features from the rows that each channel has")
+    return f"pass {', or '.join(ways)}"
+
+
 def _place(series: Series, wrong: Array) -> tuple[str, float]:
     """Name the earliest of the marked values."""
     step = int(wrong.any(axis=0).argmax())
@@ -84,13 +118,17 @@ def _without_gaps(series: Series, missing: Missing, where: str) -> Series:
     if missing == "error":
         place, value = _place(series, gaps)
         kind = "a missing value (NaN)" if np.isnan(value) else f"an infinite value ({value})"
-        raise ValueError(f"{where}{kind} in {place}; pass missing='drop' or missing='interpolate'")
+        raise ValueError(f"{where}{kind} in {place}; {ways_past_gaps(series)}")
     if gaps.all(axis=1).any():
         name = series.channels[int(gaps.all(axis=1).argmax())]
-        raise ValueError(f"{where}every value of channel {name!r} is missing")
+        way_on = f"; pass {spelled(exclude=name)}" * (not gaps.all())
+        raise ValueError(f"{where}every value of channel {name!r} is missing{way_on}")
     if missing == "drop":
+        if gaps.any(axis=0).all():
+            raise ValueError(f"{where}no row has all its values; {ways_past_gaps(series)}")
         return series.at(np.flatnonzero(~gaps.any(axis=0)))
-    return replace(series, values=frozen([interpolated(row) for row in series.values]))
+    times = positions_of(series)
+    return replace(series, values=frozen([interpolated(row, times) for row in series.values]))
 
 
 def _transformed(series: Series, transform: Transform, where: str) -> Series:
@@ -102,7 +140,7 @@ def _transformed(series: Series, transform: Transform, where: str) -> Series:
             place, value = _place(series, levels <= 0)
             raise ValueError(f"{where}log returns need positive values, but {place} is {value:g}")
         changes = log_returns(levels)
-    result = Series(frozen(changes), series.channels, (0,) * len(changes), series.labels[1:])
+    result = replace(series.at(slice(1, None)), values=frozen(changes), origins=(0,) * len(changes))
     if not np.isfinite(changes).all():
         raise ValueError(
             f"{where}the change in {_place(result, ~np.isfinite(changes))[0]} overflows"

@@ -2,23 +2,26 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, NoReturn
 
 import numpy as np
 
 from tsvista._runtime.arrays import Array, frozen
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing, Transform
-from tsvista._runtime.wording import in_case, listed
+from tsvista._runtime.wording import in_case, listed, spelled
 from tsvista.series.cleaning import all_finite, cleaned
-from tsvista.series.frames import is_frame, split_frame
-from tsvista.series.numbers import as_array, to_floats
+from tsvista.series.frames import frame_series, is_frame, is_in_order, is_time_index, to_frame
+from tsvista.series.options import GUESS, TableOptions
 from tsvista.series.series import MAX_LENGTH, Series, check_length, default_names
+from tsvista.series.values.numbers import as_array, to_floats
 
 
 def as_series(
     data: Any,
     *,
+    table: TableOptions = GUESS,
     time_axis: int | None = None,
     missing: Missing = "error",
     transform: Transform = None,
@@ -26,7 +29,9 @@ def as_series(
     case: Any = None,
 ) -> Series:
     """Check one series, and deal with its gaps. `case` names it in errors."""
-    series = with_gaps(data, time_axis=time_axis, case=case)
+    if missing != table.missing:
+        table = replace(table, missing=missing)
+    series = with_gaps(data, table=table, time_axis=time_axis, case=case)
     return cleaned(series, missing=missing, transform=transform, min_length=min_length, case=case)
 
 
@@ -38,7 +43,7 @@ def as_channel(data: Any, *, missing: Missing = "error", min_length: int = 1) ->
     return cleaned(series, missing=missing, min_length=min_length)
 
 
-def channel_with_gaps(data: Any) -> Series:
+def channel_with_gaps(data: Any, table: TableOptions = GUESS) -> Series:
     """Check the form of one channel, and copy it with its missing values in place."""
     if type(data) is list and data and type(data[0]) in (float, int):
         data = as_array(data)
@@ -50,7 +55,7 @@ def channel_with_gaps(data: Any) -> Series:
         return Series(values, ("ch0",), (origin,))
     if isinstance(data, np.ndarray) and data.shape[1:] == (1,):
         data = data[:, 0]
-    series = with_gaps(data, time_axis=-1)
+    series = with_gaps(data, table=table, time_axis=-1)
     if len(series.channels) > 1:
         raise ValueError(
             f"expected one channel, but got {len(series.channels)} ({listed(series.channels)}); "
@@ -59,16 +64,54 @@ def channel_with_gaps(data: Any) -> Series:
     return series.copy()
 
 
-def with_gaps(data: Any, *, time_axis: int | None = None, case: Any = None) -> Series:
-    """Check the form of one series, and leave its missing and infinite values in place."""
+def with_gaps(
+    data: Any, *, table: TableOptions = GUESS, time_axis: int | None = None, case: Any = None
+) -> Series:
+    """Check one series and put it in time order. Missing and infinite values stay in place."""
     if isinstance(data, Series):
         return data
     if type(data) is np.ndarray and data.ndim == 2 and data.dtype == float:
         count, length = data.shape  # the general way below takes longer than a small graph
-        if time_axis in (None, -1) and 0 < count <= length <= MAX_LENGTH:
+        if (
+            time_axis in (None, -1)
+            and 0 < count <= length <= MAX_LENGTH
+            and not table.names_columns
+        ):
             return Series(frozen(data), default_names(count), (0,) * count)
-    where = in_case(case)
+    if isinstance(data, Mapping) and table.names_columns:
+        import pandas as pd
+
+        data = pd.DataFrame(data)
+        data.attrs["channels"] = list(map(str, data))
+    if not is_frame(data):
+        series = _from_channels(data, time_axis, in_case(case))
+        if not table.names_columns and (series.index is None or is_in_order(series.index)):
+            return series
+        data = to_frame(series)
+    try:
+        (_, series), *others = frame_series(data, table)
+    except ValueError as error:
+        raise ValueError(f"{in_case(case)}{error}").with_traceback(error.__traceback__) from None
+    if others:
+        raise ValueError(f"{in_case(case)}it holds several series; use tsvista.feature_table")
+    check_length(series.length, in_case(case))
+    return series
+
+
+def refuse_tall(
+    shape: tuple[int, ...], time_axis: int, where: str = "", noun: str = "channels"
+) -> NoReturn:
+    """Refuse an array that would have more channels than steps. `time_axis` is the likely one."""
+    raise ValueError(
+        f"{where}an array of shape {shape} would be {shape[-2]:,} {noun} of {shape[-1]} time "
+        f"step(s); pass {spelled(time_axis=time_axis)} if time runs down the rows, or time_axis=-1 "
+        "if the shape is as you mean it"
+    )
+
+
+def _from_channels(data: Any, time_axis: int | None, where: str) -> Series:
     names, channels, index = _split(data, time_axis, where)
+    is_timed = index is not None and is_time_index(index)
     if not names or not len(channels[0]):
         raise ValueError(
             f"{where}the series is empty: it has no {'values' if names else 'channels'}"
@@ -77,7 +120,7 @@ def with_gaps(data: Any, *, time_axis: int | None = None, case: Any = None) -> S
     if len(set(names)) < len(names):
         raise ValueError(f"{where}two channels are named {Counter(names).most_common(1)[0][0]!r}")
     if isinstance(channels, np.ndarray) and channels.dtype == np.float64:
-        return Series(frozen(channels), tuple(names), (0,) * len(names), index)
+        return Series(frozen(channels), tuple(names), (0,) * len(names), index, is_timed)
     rows, origins = [], []
     for name, channel in zip(names, channels, strict=True):
         if channel.shape != channels[0].shape:
@@ -88,13 +131,11 @@ def with_gaps(data: Any, *, time_axis: int | None = None, case: Any = None) -> S
         row, origin = to_floats(channel, f"{where}channel {name!r}")
         rows.append(row)
         origins.append(origin)
-    return Series(frozen(np.stack(rows)), tuple(names), tuple(origins), index)
+    return Series(frozen(np.stack(rows)), tuple(names), tuple(origins), index, is_timed)
 
 
 def _split(data: Any, time_axis: int | None, where: str) -> tuple[Sequence[str], Any, Any]:
     check_choice("time_axis", time_axis, (None, 0, 1, -1))
-    if is_frame(data):
-        return split_frame(data)
     if isinstance(data, Mapping):
         return (
             [str(name) for name in data],
@@ -125,11 +166,7 @@ def _split(data: Any, time_axis: int | None, where: str) -> tuple[Sequence[str],
             "tsvista.read opens a file, and tsvista.feature_table takes many series"
         )
     if time_axis is None and array.shape[0] > array.shape[1] > 0:
-        raise ValueError(
-            f"{where}an array of shape {array.shape} would be {array.shape[0]} channels of "
-            f"{array.shape[1]} time step(s). If time runs down the rows, pass time_axis=0 or the "
-            "data frame itself; if the shape is as you mean it, pass time_axis=1"
-        )
+        refuse_tall(array.shape, 0, where)
     array = array.T if time_axis == 0 else array
     return default_names(len(array)), array, None
 

@@ -1,12 +1,21 @@
-"""Splitting a data frame into its channels and its time axis."""
+"""Data frames to series, by the rules that files follow, and series back to frames."""
 
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
-from tsvista._runtime.arrays import Array
-from tsvista.series.numbers import as_array, reads_as_number
-from tsvista.series.time_columns import ROW_NUMBER, TIME, is_time_name, may_be_time_name, time_roles
+import numpy as np
 
-_TIME_TYPES = ("datetime64", "datetime", "date", "time", "timedelta64", "timedelta", "period")
+from tsvista._runtime.arrays import frozen
+from tsvista.series.options import GUESS, TableOptions
+from tsvista.series.series import Series
+
+if TYPE_CHECKING:
+    from tsvista.series.cells.table import Table
+    from tsvista.series.tables.recordings import Recordings
+
+_OTHER_DOOR = "tsvista.read takes a data frame too, with any option that this function lacks"
 
 
 def is_frame(data: Any) -> bool:
@@ -14,49 +23,165 @@ def is_frame(data: Any) -> bool:
     return hasattr(data, "columns") and hasattr(data, "shape")
 
 
-def split_frame(frame: Any) -> tuple[list[str], list[Array], Any]:
-    """Return the channels' names, their values, and the label of each row."""
+def is_in_order(index: Any) -> bool:
+    """Whether a pandas index plainly needs no sorting: it counts, or its times rise."""
+    if index.dtype.kind not in "iufmM":
+        return False
+    return index.is_monotonic_increasing and index.is_unique
+
+
+def is_time_index(index: Any) -> bool:
+    """Whether an index that is in order holds times, and not the numbers of rows."""
+    return index.dtype.kind not in "iu" or index.name not in (None, "index")
+
+
+def frame_series(frame: Any, options: TableOptions = GUESS) -> Iterator[tuple[Any, Series]]:
+    """Yield the key and the series of each case of a frame, with the gaps still in it."""
+    if not options.names_columns and not options.na and (series := _as_it_was_read(frame)):
+        yield None, series
+        return
+    try:
+        for recording in frame_recordings(frame, options):
+            yield recording.key, recording.series
+    except ValueError as error:
+        if "=" not in str(error):
+            raise
+        door = "many cases need tsvista.feature_table or tsvista.read_collection; "
+        note = door * (" id=" in str(error) and not options.id) + _OTHER_DOOR
+        raise ValueError(f"{error} ({note})") from None
+
+
+def frame_recordings(frame: Any, options: TableOptions) -> "Recordings":
+    """Give each column of a frame its meaning."""
     import pandas as pd
 
+    from tsvista.series.tables.recordings import Recordings
+
     if not isinstance(frame, pd.DataFrame):
-        frame = frame.to_pandas()
-    labels = list(frame.columns)
-    if labels == list(range(len(labels))):
-        names = [f"ch{label}" for label in labels]
-    else:
-        names = ["_".join(map(str, it)) if isinstance(it, tuple) else str(it) for it in labels]
+        frame = frame.to_frame() if isinstance(frame, pd.Series) else _to_pandas(frame)
+    if 0 in frame.shape:
+        raise ValueError(f"the series is empty: it has no {'channels' if len(frame) else 'values'}")
+    if options.repeats == "error" and frame.attrs.get("repeats") == "keep":
+        options = replace(options, repeats="keep")
+    return Recordings(frame_table(frame), options, frame.index)
+
+
+def panel_levels(frame: Any) -> list[str]:
+    """The levels of an index such as (case, time) that name cases, as `id=` would name them."""
+    from tsvista.series.tables.names import is_named
+
+    index = getattr(frame, "index", None)
+    if getattr(index, "nlevels", 1) == 1 or is_named(str(index.names[0]), "calendar"):  # type: ignore[union-attr]
+        return []
+    levels: list[Any] = list(frame.index.levels)
+    is_time = [
+        it.dtype.kind in "mM" or hasattr(it, "freq") or is_named(str(it.name), "time")
+        for it in levels
+    ]
+    is_time[-1] |= not any(is_time)
+    first = frame.shape[1] + _first_number(frame)
+    return [str(it.name or first + at) for at, it in enumerate(levels) if not is_time[at]]
+
+
+def frame_table(frame: Any) -> "Table":
+    """A pandas frame's columns, and after them its index unless that only counts the rows."""
+    from tsvista.series.cells.table import Table
+
+    first_number, index = _first_number(frame), frame.index
+    names = [_name_of(label) * first_number for label in frame.columns]
     columns = [column for _, column in frame.items()]
-    values = [as_array(it) if it.dtype.kind in "iu" else it.to_numpy() for it in columns]
-
-    numeric = [at for at, column in enumerate(values) if column.dtype.kind in "biuf"]
-    others = sorted({*range(len(names))} - {*numeric})
-    roles = {at: TIME if _is_time(names[at], columns[at]) else None for at in others}
-    has_dates = any(roles.values()) or isinstance(frame.index, pd.DatetimeIndex)
-    found = time_roles([names[at] for at in numeric], [values[at] for at in numeric], has_dates)
-    roles.update(zip(numeric, found, strict=True))
-    channels, times = [], []
-    for at, column in enumerate(columns):
-        if roles[at] is None:
-            channels.append(at)
-        elif roles[at] != ROW_NUMBER:
-            times.append(column)
-
-    index = frame.index
-    if times and not isinstance(index, pd.DatetimeIndex):
-        index = pd.Index(times[0]) if len(times) == 1 else pd.MultiIndex.from_arrays(times)
-    return [names[at] for at in channels], [values[at] for at in channels], index
-
-
-def _is_time(name: str, column: Any) -> bool:
-    """Whether a column that is not of numbers holds time, typed or still as text."""
-    from pandas.api.types import infer_dtype
-
-    kind = infer_dtype(column)
-    if kind in _TIME_TYPES or is_time_name(name):
-        return True
-    # A `reaction_time` that one bad cell has turned into text is still a channel.
-    return (
-        kind == "string"
-        and may_be_time_name(name)
-        and not any(map(reads_as_number, column.dropna()[:3]))
+    known = set(frame.attrs.get("channels", ()))
+    units = frame.attrs.get("units", {})
+    if not (type(index).__name__ == "RangeIndex" and index.start == 0 and index.name is None):
+        names += ["" if name is None else str(name) for name in index.names]
+        columns += [index.get_level_values(level) for level in range(index.nlevels)]
+    own = list(enumerate(map(_name_of, frame.columns)))
+    return Table(
+        names,
+        [_as_arrow(column, name) for column, name in zip(columns, names, strict=True)],
+        lambda row: f"position {row}",
+        units={at: units[name] for at, name in own if name in units},
+        index=tuple(range(frame.shape[1], len(columns))),
+        settled=frozenset(at for at, name in own if name in known),
+        first_number=first_number,
     )
+
+
+def to_frame(series: Series) -> Any:
+    """A frame that remembers that all its columns are channels."""
+    import pandas as pd
+
+    columns = _columns(series.channels).copy(deep=True)
+    frame = pd.DataFrame(series.values.T, series.index, columns, copy=True)
+    for name, values, origin in zip(series.channels, series.values, series.origins, strict=True):
+        if origin and (values == np.rint(values)).all():  # integers too large for float64
+            frame[name] = [origin + int(value) for value in values]
+        elif origin:
+            frame[name] += float(origin)
+    frame.attrs["channels"] = series.channels
+    if series.units is not None:
+        frame.attrs["units"] = dict(zip(series.channels, series.units, strict=True))
+    return frame
+
+
+def _as_it_was_read(frame: Any) -> Series | None:
+    """The series of a frame from `to_frame`, if nothing but its rows or values has changed."""
+    known = getattr(frame, "attrs", {}).get("channels")
+    if known is None or not len(frame) or not is_in_order(frame.index):
+        return None
+    channels = tuple(frame.columns.tolist())
+    if not 0 < len(channels) == len(set(channels) & set(known)):
+        return None
+    values = frame.to_numpy()
+    if values.dtype != np.float64 or (frame.dtypes != np.float64).any():
+        return None
+    units = frame.attrs.get("units")
+    return Series(
+        frozen(values.T),
+        channels,
+        (0,) * len(channels),
+        frame.index,
+        is_timed=is_time_index(frame.index),
+        units=units and tuple(units.get(name, "") for name in channels),
+    )
+
+
+def _to_pandas(frame: Any) -> Any:
+    """By way of Arrow's types, in which integers with gaps stay integers."""
+    import pandas as pd
+    import pyarrow as pa
+
+    return pa.table(frame).to_pandas(types_mapper=pd.ArrowDtype)
+
+
+def _first_number(frame: Any) -> int:
+    """0 if the columns are merely numbered from 0, as those of an array are; else 1."""
+    return int(frame.columns.tolist() != list(range(frame.shape[1])))
+
+
+def _name_of(label: Any) -> str:
+    return "_".join(map(str, label)) if isinstance(label, tuple) else str(label)
+
+
+def _as_arrow(column: Any, name: str) -> Any:
+    import pandas as pd
+    import pyarrow as pa
+
+    from tsvista.series.cells.table import plain_column
+
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
+        return pa.array(np.asarray(column, column.dtype.newbyteorder("=")))
+    if column.dtype.kind == "c":
+        raise ValueError(f"column {name!r} is complex. Complex data not supported: pass abs()")
+    try:
+        return plain_column(pa.array(column, from_pandas=True))
+    except (pa.ArrowException, OverflowError, TypeError):  # cells of several types
+        return pa.array([None if pd.isna(it) is True else str(it) for it in column], pa.string())
+
+
+@lru_cache(maxsize=1)
+def _columns(channels: tuple[str, ...]) -> Any:
+    """An index of names costs pandas more than the rest of a short frame."""
+    import pandas as pd
+
+    return pd.Index(channels)

@@ -3,14 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsvista._runtime.arrays import Array, Floats, frozen
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.wording import listed
 
 MAX_LENGTH = 100_000_000
+MAX_SPARSENESS = 100
+
+
+class Spans(NamedTuple):
+    """Labels that each hold from one step up to another. They are in order, and do not overlap."""
+
+    starts: Ints
+    stops: Ints
+    labels: list[Any]
+
+    def holding(self, starts: Ints, width: int) -> Ints:
+        """For each window, the span that holds all of it, or -1."""
+        spans = np.searchsorted(self.starts, starts, side="right") - 1
+        return np.where((spans >= 0) & (starts + width <= self.stops[spans]), spans, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +37,11 @@ class Series:
     """What was subtracted from each channel: 0, except for integers beyond 2**53."""
     index: Any = None
     """A label for each time step (an array or a pandas index); None counts them from 0."""
+    is_timed: bool = False
+    """Whether the index holds times, which then never fall, and not mere names of rows."""
+    units: tuple[str, ...] | None = None
+    label: Any = None
+    """Its class or target, `Spans` if that changes with time, or None."""
 
     @property
     def length(self) -> int:
@@ -31,6 +50,10 @@ class Series:
     @property
     def labels(self) -> Any:
         return np.arange(self.length) if self.index is None else self.index
+
+    @property
+    def label_changes(self) -> bool:
+        return isinstance(self.label, Spans)
 
     @property
     def levels(self) -> Floats:
@@ -53,26 +76,34 @@ class Series:
         """The series of these channels alone."""
         if list(positions) == list(range(len(self.channels))):
             return self
-        return Series(
-            frozen(self.values.take(positions, axis=0)),
-            tuple(self.channels[at] for at in positions),
-            tuple(self.origins[at] for at in positions),
-            self.index,
+        return replace(
+            self,
+            values=frozen(self.values.take(positions, axis=0)),
+            channels=tuple(self.channels[at] for at in positions),
+            origins=tuple(self.origins[at] for at in positions),
+            units=self.units and tuple(self.units[at] for at in positions),
         )
 
     def copy(self) -> "Series":
         """The series with values of its own, which later changes to the input cannot reach."""
-        return Series(frozen(self.values.copy()), self.channels, self.origins, self.index)
+        return replace(self, values=frozen(self.values.copy()))
 
     def at(self, steps: slice | Array) -> "Series":
         """The series at these time steps alone."""
-        return replace(self, values=frozen(self.values[:, steps]), index=self.labels[steps])
+        label = None if self.label_changes else self.label
+        index = self.labels[steps]
+        return replace(self, values=frozen(self.values[:, steps]), index=index, label=label)
 
 
 def check_length(length: int, where: str = "") -> None:
     """Refuse a series that is too long."""
     if length > MAX_LENGTH:
         raise ValueError(f"{where}{length:,} time steps exceed the limit of {MAX_LENGTH:,}")
+
+
+def is_too_sparse(given: int, held: int) -> bool:
+    """Whether so few values would be padded out with gaps to so many."""
+    return held > max(MAX_SPARSENESS * given, 1_000_000)
 
 
 @lru_cache(maxsize=16)

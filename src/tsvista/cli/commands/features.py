@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from tsvista._runtime.choices import SURROGATES
+from tsvista._runtime.choices import MIN_COVERAGE, SURROGATES
 from tsvista.cli.feature_options import FeatureChoices
 from tsvista.cli.messages import say
-from tsvista.cli.reading import FileOptions, Files
+from tsvista.cli.reading import FileOptions, Files, number_or_duration
 from tsvista.cli.running import RunOptions, end_with
 
 Format = StrEnum("Format", ["csv", "parquet", "json"])
@@ -31,6 +31,12 @@ def command(
         int | None, typer.Option(help="A row for each window of so many steps.")
     ] = None,
     step: Annotated[int, typer.Option(help="Steps from one window to the next.")] = 1,
+    min_coverage: Annotated[
+        float, typer.Option(help="The share of a window's rows that must have values.")
+    ] = MIN_COVERAGE,
+    max_gap: Annotated[
+        str | None, typer.Option(help="No window spans a longer hole in time, such as 2h.")
+    ] = None,
     surrogates: Annotated[
         Surrogates | None, typer.Option(help="Add z-scores and p-values against such copies.")
     ] = None,
@@ -46,6 +52,8 @@ def command(
             output,
             window=window,
             step=step,
+            min_coverage=min_coverage,
+            max_gap=number_or_duration(max_gap),
             read=dataclasses.asdict(reading.for_reading()),
             format=format and format.value,
             n_jobs=running.jobs,

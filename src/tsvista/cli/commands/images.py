@@ -5,9 +5,10 @@ from typing import Annotated
 
 import typer
 
+from tsvista._runtime.choices import MIN_COVERAGE
 from tsvista.cli.messages import say
 from tsvista.cli.option_groups import option
-from tsvista.cli.reading import FileOptions, Files
+from tsvista.cli.reading import FileOptions, Files, number_or_duration
 from tsvista.cli.running import RunOptions, end_with
 
 Kind = StrEnum("Kind", ["gasf", "gadf", "mtf", "rp", "rgb"])
@@ -35,9 +36,7 @@ def command(
     kind: Annotated[
         Kind, option(_IMAGE, "rp is a recurrence plot; rgb is gasf, gadf and mtf as colours.")
     ] = Kind.gasf,
-    size: Annotated[
-        int | None, option(_IMAGE, "Pixels; else the first series' length, up to 224.")
-    ] = None,
+    size: Annotated[int | None, option(_IMAGE, "Pixels; else the usual length, up to 224.")] = None,
     data_range: Annotated[
         tuple[float, float] | None,
         option(
@@ -67,6 +66,12 @@ def command(
         option(_WINDOWS, "When testing begins; twice, for validation too.", metavar="TIME"),
     ] = None,
     gap: Annotated[int, option(_WINDOWS, "Steps to leave unused after each split.")] = 0,
+    min_coverage: Annotated[
+        float, option(_WINDOWS, "The share of its rows that must have values.")
+    ] = MIN_COVERAGE,
+    max_gap: Annotated[
+        str | None, option(_WINDOWS, "No window spans a longer hole, such as 2h.")
+    ] = None,
     reading: FileOptions,
     running: RunOptions,
 ) -> None:
@@ -85,6 +90,8 @@ def command(
             split=_shares(split),
             split_at=split_at or (),
             gap=gap,
+            min_coverage=min_coverage,
+            max_gap=number_or_duration(max_gap),
             read=dataclasses.asdict(reading.for_reading()),
             n_jobs=running.jobs,
             client=client,

@@ -1,81 +1,62 @@
-"""Choosing a file's reader, by what the file holds and not by its name."""
+"""The formats that are read. A file's content chooses among them, and a folder's walk goes by their
+suffixes. Each names a module here that defines `read(file, options)`. This one loads no NumPy.
+"""
 
-from pathlib import Path
+import re
+from collections.abc import Callable
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
 
-from tsvista._runtime.wording import listed
-from tsvista.io.contents import Contents, Table
-from tsvista.io.formats.archives import archive_kind, arff_contents, ts_contents
-from tsvista.io.formats.numpy_files import NPY, Expected, npy_contents, npz_contents
-from tsvista.io.formats.parquet import parquet_table
-from tsvista.io.formats.workbooks import workbook_table
 from tsvista.io.options import ReadOptions
-from tsvista.io.own_outputs import names_features
-from tsvista.io.tables.long import table_contents
-from tsvista.io.tables.wide import rows_are_cases, wide_contents
-from tsvista.io.text.delimited import text_table
-from tsvista.io.unpacking import ZIP, as_utf8, content_of, zip_member, zip_members
 
-_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
-_PARQUET = b"PAR1"
-_UNSUPPORTED = (".json", ".jsonl", ".xml", ".html", ".pkl", ".pickle", ".mat", ".edf", ".h5")
-_TABLE_OPTIONS = ("id", "channel")
-_LARGEST_LOADED_ARRAY = 2**22
+if TYPE_CHECKING:
+    from tsvista.io.contents import Contents
+    from tsvista.io.unpacking import File
+
+_COMMENTS = rb"(?i)(?:\xef\xbb\xbf)?(?:\s|[#%][^\n]*+)*+"
 
 
-def contents_of(path: str, options: ReadOptions, expected: Expected) -> Contents:
-    found = _opened(path, options, expected)
-    if isinstance(found, Contents):
-        for name in _TABLE_OPTIONS:
-            if getattr(options, name):
-                raise ValueError(f"it is no table, so it has no column for --{name}")
-        return found
-    if expected == "one of many" and names_features(found.names):
-        raise ValueError("it is a table of features, not a recording; move it out of the folder")
-    if options.rows in ("cases", "channels") or (
-        options.rows is None and rows_are_cases(found, Path(path).name, options)
-    ):
-        return wide_contents(found, options)
-    return table_contents(found, options)
+class Format(NamedTuple):
+    module: str
+    suffixes: tuple[str, ...]
+    recognises: "Callable[[File], object]"
 
 
-def holds_features(path: str) -> bool:
-    """Whether a file is a table that `tsvista features` wrote."""
-    try:
-        found = _opened(path, ReadOptions(), "either")
-    except ValueError:
-        return False
-    return isinstance(found, Table) and names_features(found.names)
+def _is_workbook(file: "File") -> bool:
+    is_zipped = any(it == "content.xml" or it.startswith("xl/") for it in file.members)
+    return is_zipped or file.head.startswith(b"\xd0\xcf\x11\xe0")
 
 
-def _opened(path: str, options: ReadOptions, expected: Expected) -> Contents | Table:
-    suffix = Path(path).suffix.lower()
-    if suffix in _UNSUPPORTED:
-        raise ValueError(f"{suffix} files are not read; save the data as CSV, Parquet or .npy")
-    if suffix == ".npy" and Path(path).stat().st_size > _LARGEST_LOADED_ARRAY:
-        return npy_contents(path, options, expected)
-    content = content_of(path)
-    if content.startswith(ZIP) and len(members := zip_members(content)) == 1:
-        content = content if members[0].endswith(".npy") else zip_member(content, members[0])
-    if content.startswith(NPY):
-        return npy_contents(content, options, expected)
-    if content.startswith(_PARQUET):
-        return parquet_table(content)
-    if content.startswith(_OLD_WORKBOOK):
-        return workbook_table(content, [], options)
-    if content.startswith(ZIP):
-        return _zipped(content, options, expected)
-
-    content, notes = as_utf8(content, options.encoding)
-    reader = {"ts": ts_contents, "arff": arff_contents}.get(archive_kind(content) or suffix[1:])
-    found = (reader or text_table)(content, options)
-    found.notes.extend(notes)
-    return found
+def _is_numpy(file: "File") -> bool:
+    are_arrays = [member.endswith(".npy") for member in file.members]
+    return file.head.startswith(b"\x93NUMPY") or (bool(are_arrays) and all(are_arrays))
 
 
-def _zipped(content: bytes, options: ReadOptions, expected: Expected) -> Contents | Table:
-    members = zip_members(content)
-    if "content.xml" in members or any(member.startswith("xl/") for member in members):
-        return workbook_table(content, members, options)
-    if members and all(member.endswith(".npy") for member in members):
-        return npz_contents(content, options, expected)
-    raise ValueError(f"it is a zip archive of {listed(members)}; unpack it, and read the folder")
+def _begins_with(pattern: bytes, suffix: str) -> "Callable[[File], object]":
+    return lambda file: re.match(_COMMENTS + pattern, file.text) or file.suffix == suffix
+
+
+FORMATS = (
+    Format("parquet", (".parquet", ".pq"), lambda it: it.is_folder or it.head.startswith(b"PAR1")),
+    Format("arrays", (".npy", ".npz"), _is_numpy),
+    Format("workbooks", (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), _is_workbook),
+    Format("tsf", (".tsf",), _begins_with(rb"(?:@[^\n]*+\s*+)*?@(frequency|horizon)\b", ".tsf")),
+    Format("arff", (".arff",), _begins_with(rb"@relation\b", ".arff")),
+    Format(
+        "ts", (".ts",), _begins_with(rb"@(problemname|timestamps|univariate|classlabel)", ".ts")
+    ),
+    Format(
+        "text", (".csv", ".tsv", ".tab", ".txt", ".dat", ".asc", ".lvm", ".rdb"), lambda _: True
+    ),
+)
+_PACKED = r"\.(?:gz|bz2|xz|zst|zip)"
+_KNOWN = "|".join(re.escape(suffix) for it in FORMATS for suffix in it.suffixes)
+SUFFIX = re.compile(rf"(({_KNOWN})({_PACKED})?|{_PACKED})$", re.IGNORECASE)
+
+
+def contents_of(file: "File", options: ReadOptions) -> "Contents":
+    """Read a file with the first format that recognises it."""
+    found = next(it for it in FORMATS if it.recognises(file))
+    contents = import_module(f"{__package__}.{found.module}").read(file, options)
+    contents.notes.extend(file.notes)
+    return contents

@@ -2,17 +2,18 @@
 
 import io
 import re
-from itertools import islice
 from typing import Any
 
 from tsvista._runtime.wording import listed
 from tsvista.io import limits
-from tsvista.io.contents import Table
+from tsvista.io.contents import Contents
 from tsvista.io.options import ReadOptions
-from tsvista.io.text.footers import footer_size
+from tsvista.io.tables.layouts import table_contents
+from tsvista.io.text.footers import footer_size, refusing_a_second_table
 from tsvista.io.text.headers import find_layout
-from tsvista.io.text.rows import Row, body_rows, gathered, typical_of
-from tsvista.io.unpacking import refusing_damage, zip_member
+from tsvista.io.text.rows import Row, body_rows, gathered, typical_of, without_empty_rows
+from tsvista.io.unpacking import File, refusing_damage, zip_member
+from tsvista.series.cells.table import Table
 
 _THREE_DECIMALS = re.compile(r"-?\d{1,3}\.\d{3}")
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
@@ -21,29 +22,49 @@ _MINOR_SHEET = 5
 """A sheet this many times shorter than the longest holds notes."""
 
 
-def workbook_table(content: bytes, members: list[str], options: ReadOptions) -> Table:
+def read(file: File, options: ReadOptions) -> Contents:
     """Read the chosen sheet, or else the first visible one that is long enough to be data."""
-    for member in members:
+    for member in file.members:
         if member.startswith("xl/worksheets/") and member.endswith(".xml"):
-            _refuse_vast_sheet(zip_member(content, member))
-    sheet, notes = _sheet(content, options.sheet)
+            _refuse_vast_sheet(zip_member(file.content, member))
+    merges = "content.xml" not in file.members  # the library knows none in OpenDocument
+    sheet, notes = _sheet(
+        file.content, None if options.sheet is None else str(options.sheet), merges
+    )
     limits.check_size(sheet.height * sheet.width, limits.MAX_SHEET_CELLS, "cells in a sheet")
+    first, last = options.lines or (1, None)
+    rows = [
+        it
+        for it in _rows(sheet, merges)[:last]
+        if it.line >= (first or 1) or it.line == options.header
+    ]
+    typical = [row.cells for row in typical_of(rows, lambda row: " ".join(row.cells).strip())]
+    layout = find_layout(rows, typical, options)
+    body, width = [row for row in rows if row.line >= layout.first_line], len(layout.names)
+    size, footer_notes = footer_size((row.cells for row in body[:0:-1]), layout)
+    # A row of errors comes without cells, and must stay a step of its own.
+    body = list(body_rows((Row(n, cells or [""]) for n, cells in body[: len(body) - size]), width))
+    notes += layout.notes + footer_notes
+    with refusing_a_second_table(lambda: body, layout):
+        columns = gathered(body, width)
+        table = Table(layout.names, columns, lambda row: f"line {body[row].line}", notes)
+        table.units = layout.units
+        return table_contents(without_empty_rows(table), file, options)
+
+
+def _rows(sheet: Any, merges: bool) -> list[Row]:
+    """All rows from the first, with a cell that is merged down several of them in each."""
     with refusing_damage("a workbook"):
         cells = sheet.to_python()
-    top = sheet.start[0] + 1 if cells else 1
-    rows = [Row(line, _texts(row)) for line, row in enumerate(cells, top)]
-    typical = [row.cells for row in typical_of(rows, lambda row: " ".join(row.cells).strip())]
-    layout = find_layout(rows, typical, options.header)
-    body = rows[layout.first_line - top :]
-    size, footer_notes = footer_size((row.cells for row in body[:0:-1]), layout)
-    width = len(layout.names)
-    body = list(body_rows(islice(body, len(body) - size), width))
-    lines = [row.line for row in body]
-    notes += layout.notes + footer_notes
-    return Table(layout.names, gathered(body, width), lambda row: f"line {lines[row]}", notes)
+        top, left = sheet.start or (0, 0)
+        for (first, column), (last, _) in sheet.merged_cell_ranges if merges else ():
+            if first >= top and left <= column < left + sheet.width:
+                for row in cells[first - top + 1 : last - top + 1]:
+                    row[column - left] = cells[first - top][column - left]
+    return [Row(line, _texts(row)) for line, row in enumerate([[]] * top + cells, 1)]
 
 
-def _sheet(content: bytes, wanted: str | None) -> tuple[Any, list[str]]:
+def _sheet(content: bytes, wanted: str | None, merges: bool) -> tuple[Any, list[str]]:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     with refusing_damage("a workbook"):
@@ -57,9 +78,9 @@ def _sheet(content: bytes, wanted: str | None) -> tuple[Any, list[str]]:
         chosen = chosen or [name for at, name in enumerate(names, 1) if str(at) == wanted]
     if not chosen:
         asked = "visible sheet" if wanted is None else f"sheet {wanted!r}"
-        raise ValueError(f"it has no {asked}; --sheet can be {listed(names, 20)}")
+        raise ValueError(f"it has no {asked}; sheet= can be {listed(names, 20)}")
     with refusing_damage("a workbook"):
-        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in chosen]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=merges) for name in chosen]
         sizes = [_rows_with_digits(sheet) for sheet in sheets] if len(sheets) > 1 else [1]
     sheet = next(it for it, n in zip(sheets, sizes, strict=True) if _MINOR_SHEET * n >= max(sizes))
     return sheet, [f"sheet {sheet.name!r} of {listed(names)}"] if len(names) > 1 else []

@@ -1,21 +1,29 @@
 """Tables in which time runs along the rows: a case in each, as in the UCR archive, or a channel."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
-from tsvista._runtime.wording import counted
-from tsvista.io.contents import Contents, Recording, Table
-from tsvista.io.formats.archives import without_padding
-from tsvista.io.keys import keys_of
-from tsvista.io.number_cells import Numbers, numbers_in
+from tsvista._runtime.arrays import Ints
+from tsvista._runtime.wording import counted, spelled
+from tsvista.io.contents import Contents, array_recording
 from tsvista.io.options import ReadOptions
-from tsvista.io.roles import check_numbers, is_case_name, is_label_name
-from tsvista.series.forms import with_gaps
-from tsvista.series.numbers import to_floats
+from tsvista.io.text.directives import without_padding
+from tsvista.series.cells.date_forms import is_date
+from tsvista.series.cells.numbers import Numbers, check_numbers, numbers_in
+from tsvista.series.cells.table import Table
+from tsvista.series.options import TableOptions
 from tsvista.series.series import default_names
-from tsvista.series.time_columns import is_whole
+from tsvista.series.tables.keys import keys_of
+from tsvista.series.tables.names import is_named
+from tsvista.series.tables.recordings import Recording, Recordings
+from tsvista.series.values.numbers import to_floats
+from tsvista.series.values.patterns import is_whole
 
 _ARCHIVE_NAME = re.compile(r"_(TRAIN|TEST)(\.|$)")
 _SHORTEST_CASE = 10
@@ -39,36 +47,71 @@ def rows_are_cases(table: Table, path: str, options: ReadOptions) -> bool:
         return True
     raise ValueError(
         "its first column could be classes, with a case in each row, or a channel; "
-        "pass --rows cases or --rows time"
+        "pass rows='cases' or rows='time'"
     )
+
+
+def names_a_time(name: str) -> bool:
+    """Whether a column's name is a date or a year."""
+    return name[:1].isdecimal() and (
+        is_date(name) or re.fullmatch(r"(19|20)\d\d", name) is not None
+    )
+
+
+def numbered_alike(names: list[str], among: list[int]) -> list[int]:
+    """The columns whose names differ in their numbers alone, as `t1` and `t2`, if most do."""
+    stems = {at: re.sub(r"\d+", "0", names[at]) for at in among}
+    stem, count = max(Counter(stems.values()).items(), key=lambda it: it[1], default=("", 0))
+    return (
+        [at for at in among if stems[at] == stem] if "0" in stem and 2 * count > len(among) else []
+    )
+
+
+def in_time_order(times: list[str], place: str, options: TableOptions) -> tuple[Ints, Any]:
+    """The order of these times, and their index."""
+    columns = [pa.array([time.strip() for time in times]), pa.array(np.arange(len(times)))]
+    told = TableOptions(columns=2, time=1, date_order=options.date_order)
+    table = Table(["time", "place"], columns, lambda _: place, settled=frozenset([1]))
+    ((_, series, *_),) = Recordings(table, told)
+    return series.values[0].astype(np.intp), series.index
 
 
 def wide_contents(table: Table, options: ReadOptions) -> Contents:
     """Read each row as a case, or with `rows="channels"` as a channel of one series."""
     is_cases = options.rows != "channels"
-    labels = table.find(filter(None, [options.label]), "--label")
-    ids = table.find(options.id or filter(None, [options.channel]), "--id")
-    taken = {*labels, *ids, *table.find(options.exclude, "--exclude")}
+    labels = table.find(map(str, filter(None, [options.label])), "label")
+    ids = table.find(options.id or map(str, filter(None, [options.channel])), "id")
+    taken = {*labels, *ids, *table.find(options.exclude, "exclude")}
     free = [at for at in range(len(table.names)) if at not in taken]
+    while (
+        not table.names[free[-1]]
+        and table.columns[free[-1]].null_count == table.length > 0 < len(free) - 1
+    ):
+        free.pop()  # a separator at the end of each line
     numbers, notes = numbers_in(table, free, options)
     if is_cases and not labels:
-        labels = [at for at in free if is_label_name(table.names[at])][:1]
+        labels = [at for at in free if is_named(table.names[at], "label")][:1]
         is_first = 0 not in numbers or options.rows is None or _has_class_first(numbers)
         labels = labels or [0] * (not any(table.names) and 0 in free and is_first)
     if not ids:
         ids = [at for at in free[:1] if at not in labels and _names_rows(table, at, numbers)]
-    steps = table.find(options.columns, "--columns") or [
-        at for at in numbers if at not in labels and at not in ids
-    ]
+    steps = [at for at in numbers if at not in labels and at not in ids]
+    steps = table.find(options.columns, "columns") or numbered_alike(table.names, steps) or steps
     if not steps:
         raise ValueError("its rows are not rows of numbers")
     among = [] if options.columns else [at for at in free if steps[0] < at < steps[-1]]
     for at in sorted({*steps, *among} - {*labels}):
         if at not in numbers:
-            raise ValueError(f"column {table.title(at)} holds no numbers; --exclude it")
+            raise ValueError(
+                f"column {table.title(at)} holds no numbers; pass {spelled(exclude=table.key(at))}"
+            )
         check_numbers(table, at, numbers[at])
     if not numbers.keys() >= set(steps):
-        raise ValueError("--columns must not name the labels")
+        raise ValueError("columns= must not name the labels")
+    index = None
+    if not options.keeps_order and all(names_a_time(table.names[at]) for at in steps):
+        order, index = in_time_order([table.names[at] for at in steps], "the names", options)
+        steps = [steps[at] for at in order]
     columns = [numbers[at].values for at in steps]
     if any(column.dtype.itemsize < 8 for column in columns):
         columns = [to_floats(column, "")[0] for column in columns]
@@ -77,17 +120,25 @@ def wide_contents(table: Table, options: ReadOptions) -> Contents:
     keys = [keys_of(table, at) for at in ids]
     names = ["/".join(str(it.names[it.codes[row]]) for it in keys) for row in range(table.length)]
     if ids and len(set(names)) < len(names):
-        raise ValueError(f"column {table.title(ids[0])} gives several rows one name; --exclude it")
+        way_on = spelled(exclude=[*options.exclude, table.key(ids[0])])
+        raise ValueError(f"column {table.title(ids[0])} gives several rows one name; pass {way_on}")
     classes = _classes(table, labels[0], numbers) if labels else [None] * table.length
 
     def place(row: int, step: int) -> str:
         return f"column {table.title(steps[step])}, {table.place(row)}"
 
+    def recording(key: str | None, rows: Any, where: Any, **known: Any) -> Recording:
+        times = None if index is None else index[: rows.shape[1]]
+        return array_recording(
+            key, rows, options, where, index=times, is_timed=index is not None, **known
+        )
+
     def cases() -> Iterator[Recording]:
-        for row, case in enumerate(values):
-            series = with_gaps(without_padding(case[np.newaxis]), time_axis=-1)
-            key = names[row] or str(row)
-            yield Recording(key, classes[row], series, lambda _, step, row=row: place(row, step))  # type: ignore[misc]
+        for row, case in enumerate(values[:, np.newaxis]):
+            where = partial(lambda row, _, step: place(row, step), row)
+            yield recording(
+                names[row] or str(row), without_padding(case), where, label=classes[row]
+            )
 
     size = f"{counted(table.length, 'case' if is_cases else 'channel')} in rows"
     summary = [f"{size}, {counted(len(steps), 'step')}"]
@@ -95,8 +146,8 @@ def wide_contents(table: Table, options: ReadOptions) -> Contents:
     summary += [f"names from column {table.title(at)}" for at in ids] + table.notes + notes
     if is_cases:
         return Contents(summary, cases(), bool(ids))
-    channels = dict(zip(names if ids else default_names(len(values)), values, strict=True))
-    return Contents(summary, [Recording(None, None, with_gaps(channels), place)])
+    channels = tuple(names) if ids else default_names(len(values))
+    return Contents(summary, [recording(None, values, place, channels=channels)])
 
 
 def _has_class_first(numbers: dict[int, Numbers]) -> bool:
@@ -107,7 +158,7 @@ def _has_class_first(numbers: dict[int, Numbers]) -> bool:
 
 def _names_rows(table: Table, position: int, numbers: dict[int, Numbers]) -> bool:
     name = table.names[position]
-    return position not in numbers or is_case_name(name) or (not name and any(table.names))
+    return position not in numbers or is_named(name, "case key") or (not name and any(table.names))
 
 
 def _classes(table: Table, position: int, numbers: dict[int, Numbers]) -> list[object]:

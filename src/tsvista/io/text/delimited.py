@@ -7,13 +7,12 @@ inside quotes) goes through `csv`, which also finds the line of a cell when a me
 import csv
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import count, islice, takewhile
 
 import pyarrow as pa
 
-from tsvista.io.contents import Table
-from tsvista.io.number_cells import likely_type
 from tsvista.io.options import ReadOptions
 from tsvista.io.text.dialects import (
     NO_SEPARATOR,
@@ -23,17 +22,21 @@ from tsvista.io.text.dialects import (
     separator_of,
     typical_lines,
 )
-from tsvista.io.text.footers import footer_size
+from tsvista.io.text.footers import footer_size, refusing_a_second_table
 from tsvista.io.text.headers import Layout, find_layout
 from tsvista.io.text.regular import SMALL_BYTES, regular_columns
 from tsvista.io.text.rows import Row, body_rows, gathered, without_empty_rows
 from tsvista.io.unpacking import lines_of
+from tsvista.series.cells.numbers import likely_type
+from tsvista.series.cells.table import Table
 
 _GAPS_BETWEEN_NAMES = (r"\s{2,}", r"\s++(?![(\[])")
 
 
-def text_table(text: bytes, options: ReadOptions) -> Table:
-    """Split UTF-8 text into columns."""
+@contextmanager
+def text_table(text: bytes, options: ReadOptions) -> Iterator[Table]:
+    """Split UTF-8 text into columns. A refusal of those may be turned into a better one."""
+    text, numbers = _chosen_lines(text, options)
     lines = typical_lines(text)
     if not lines:
         raise ValueError("it has no rows of numbers")
@@ -42,15 +45,19 @@ def text_table(text: bytes, options: ReadOptions) -> Table:
         text = re.sub(rb"(?m)(?<=\S) {2,}+(?=\S)", b"\t", text)
         lines, separator = typical_lines(text), "\t"
     typical = [_cells(line, separator) for line in lines]
-    layout = find_layout(_head_rows(text, separator, typical), typical, options.header)
+    layout = find_layout(
+        (Row(numbers(line), cells) for line, cells in _head_rows(text, separator, typical)),
+        typical,
+        options,
+    )._replace(is_aligned=separator == SPACE)
     width = len(layout.names)
     if separator == SPACE and width > max(map(len, typical)):
         raise ValueError(
             f"it has {width} names but {len(typical[-1])} columns; "
-            "give the line of names with --header (0 for none)"
+            "give the line of names with header= (0 for none)"
         )
     start = len(BOM_UTF8) * text.startswith(BOM_UTF8)
-    for _ in range(layout.first_line - 1):
+    for _ in takewhile(lambda line: numbers(line) < layout.first_line, count(1)):
         start = text.index(b"\n", start) + 1
     end, footer_notes = _end_of_body(text, start, separator, layout)
 
@@ -65,19 +72,35 @@ def text_table(text: bytes, options: ReadOptions) -> Table:
         may_have_commas = separator != "," or any('"' in line for line in lines)
         samples = zip(*((cells + [""] * width)[:width] for cells in typical), strict=True)
         types = [likely_type(cells, may_have_commas) for cells in samples]
-    columns = regular_columns(text, slice(start, end), separator, lines, types)
-    if columns is None:
-        columns = gathered(rows(), width, may_be_short=separator != SPACE)
     is_usual = separator in (",", SPACE, NO_SEPARATOR)
     named = [] if is_usual else ["tabs" if separator == "\t" else f"separator {separator!r}"]
-    table = Table(
-        layout.names,
-        columns,
-        lambda row: f"line {next(islice(rows(), row, None)).line}",
-        named + layout.notes + footer_notes,
-        separator,
-    )
-    return without_empty_rows(table)
+    with refusing_a_second_table(rows, layout):
+        columns = regular_columns(text, slice(start, end), separator, lines, types)
+        if columns is None:
+            is_told = options.header is not None and bool(options.columns)
+            columns = gathered(rows(), width, separator != SPACE, may_be_long=is_told)
+        table = Table(
+            layout.names,
+            columns,
+            lambda row: f"line {next(islice(rows(), row, None)).line}",
+            named + layout.notes + footer_notes,
+            separator,
+            units=layout.units,
+        )
+        yield without_empty_rows(table)
+
+
+def _chosen_lines(text: bytes, options: ReadOptions) -> tuple[bytes, Callable[[int], int]]:
+    """The table's lines, below any line of names, and each one's number in the file."""
+    if options.lines is None:
+        return text, lambda line: line
+    (first, last), header = options.lines, options.header
+    assert first is not None
+    lines = text.split(b"\n", -1 if last is None else last)
+    if header and header < first:
+        kept = lines[header - 1 : header] + lines[first - 1 : last]
+        return b"\n".join(kept), lambda line: header if line == 1 else line + first - 2
+    return b"\n".join(lines[first - 1 : last]), lambda line: line + first - 1
 
 
 def _rows(lines: Iterable[str], separator: str, first_line: int, width: int = 0) -> Iterator[Row]:

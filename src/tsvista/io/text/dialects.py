@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import islice
 
 from tsvista.io import limits
-from tsvista.io.date_forms import is_date
 from tsvista.io.options import ReadOptions
 from tsvista.io.text.rows import is_comment, typical_of
 from tsvista.io.unpacking import lines_of
+from tsvista.series.cells.date_forms import is_date
 
 SPACE = " "
 NO_SEPARATOR = "\x1f"

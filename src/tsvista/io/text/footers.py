@@ -1,14 +1,17 @@
-"""Finding the totals and notes below a table."""
+"""Finding where a table ends: above its totals and notes, or above another table."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, pairwise
 
+from tsvista._runtime.wording import spelled
 from tsvista.io.text.headers import Layout
 from tsvista.io.text.rows import (
     DATE,
     NUMBER,
     TEXT,
+    Row,
     is_comment,
     kind_of,
     kinds_in,
@@ -32,6 +35,38 @@ def footer_size(upwards: Iterable[list[str]], layout: Layout) -> tuple[int, list
             words.append(word)
         size += 1
     return size, [f"{words[-1][:20]!r} and below left out"] if words else []
+
+
+@contextmanager
+def refusing_a_second_table(body: Callable[[], Iterable[Row]], layout: Layout) -> Iterator[None]:
+    """If the table is refused, and words interrupt it, blame those: nothing else would mend it."""
+    try:
+        yield
+    except ValueError:
+        last, width = layout.first_line, len(layout.names)
+        for line, cells in body():
+            found, words = set(kinds_in(cells, layout.kinds)), list(filter(None, cells))
+            if found & {NUMBER, DATE}:
+                if len(cells) < width and layout.is_aligned:
+                    break
+                last = line
+            elif (
+                TEXT in found
+                and line > last
+                and _could_begin_a_table(words, line > last + 1, layout)
+            ):
+                raise ValueError(
+                    f"line {line} ({words[0][:30]!r}) seems to begin another table; pass "
+                    f"{spelled(lines=(layout.top, last))} for the first, or "
+                    f"{spelled(lines=(line, None))} for the rest"
+                ) from None
+        raise
+
+
+def _could_begin_a_table(words: list[str], is_set_apart: bool, layout: Layout) -> bool:
+    """Whether a row of words is a title or names, and not failed readings such as `err,err`."""
+    is_distinct = len(layout.names) > 1 and len(set(words)) == len(words)
+    return is_distinct or is_set_apart or words == layout.names
 
 
 def _is_footer(cells: list[str], layout: Layout, is_set_apart: bool, is_repeat: bool) -> bool:

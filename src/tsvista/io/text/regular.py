@@ -8,9 +8,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
-from tsvista.io.number_cells import COMMONEST_GAPS
 from tsvista.io.text.dialects import SPACE
 from tsvista.io.text.rows import filled_rows
+from tsvista.series.cells.numbers import COMMONEST_GAPS
+from tsvista.series.cells.shapes import is_text
 
 _COMMENT = re.compile(rb"\n[ \t]*[#%]")
 SMALL_BYTES = 2**16
@@ -107,8 +108,7 @@ def _split(body: Any, separator: str, width: int) -> list[Any] | None:
 
 
 def _trimmed(cells: Any) -> Any:
-    is_text = pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)
-    return _empty_as_null(pc.ascii_trim_whitespace(cells)) if is_text else cells
+    return _empty_as_null(pc.ascii_trim_whitespace(cells)) if is_text(cells) else cells
 
 
 def _empty_as_null(cells: Any) -> Any:

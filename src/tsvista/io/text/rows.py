@@ -11,11 +11,11 @@ import numpy as np
 import pyarrow as pa
 
 from tsvista._runtime.arrays import Ints
-from tsvista.io import limits
-from tsvista.io.contents import Table
-from tsvista.io.date_forms import date_form
-from tsvista.io.number_cells import is_number
-from tsvista.io.shapes import is_gap, shape_of
+from tsvista.series.cells.date_forms import date_form
+from tsvista.series.cells.numbers import is_number
+from tsvista.series.cells.shapes import is_gap, shape_of
+from tsvista.series.cells.table import Table
+from tsvista.series.series import is_too_sparse
 
 NUMBER, DATE, GAP, TEXT = "number", "date", "gap", "text"
 DIGIT = re.compile(r"\d")
@@ -62,6 +62,9 @@ def typical_of(rows: Sequence[Item], text_of: Callable[[Item], str]) -> list[Ite
         found = [row for row, text in texts if DIGIT.search(text) and not _COMMENT.match(text)]
         if len(found) >= _TYPICAL_ROWS - 1:
             break
+    # A legend below the table has digits too, but far fewer.
+    rich = [row for row in found if 4 * len(DIGIT.findall(text := text_of(row)[:200])) > len(text)]
+    found = rich if 3 * len(rich) >= len(found) and len(rich) > 3 else found
     return found[-_TYPICAL_ROWS - 1 :] if len(found) < 4 else found[len(found) // 4 :][-12:]
 
 
@@ -70,20 +73,27 @@ def body_rows(rows: Iterable[Row], width: int) -> Iterator[Row]:
     return (row for row in rows if (row.cells or width == 1) and not is_comment(row.cells))
 
 
-def gathered(rows: Iterable[Row], width: int, may_be_short: bool = True) -> list[Any]:
+def gathered(
+    rows: Iterable[Row], width: int, may_be_short: bool = True, may_be_long: bool = False
+) -> list[Any]:
     """Turn rows into columns of text. Cells that a short row lacks are empty."""
     chunks: list[list[Any]] = [[] for _ in range(width)]
     rows, given, held = iter(rows), 0, 0
     while batch := list(islice(rows, max(_CELLS_PER_BATCH // width, 16))):
         given, held = given + sum(len(row.cells) + 1 for row in batch), held + width * len(batch)
-        if limits.is_too_sparse(given, held):
+        if is_too_sparse(given, held):
             raise ValueError(f"it has {width:,} names, but its rows have hardly any of those cells")
         for line, cells in batch:
-            if len(cells) != width and (any(cells[width:]) or not (may_be_short or width == 1)):
-                raise ValueError(
-                    f"line {line} has {len(cells)} cells, but the table has {width} columns; "
-                    "correct it, or name the --separator"
-                )
+            if len(cells) > width and not may_be_long and any(cells[width:]):
+                way_on = "name the separator=, or pass header= and columns= to read it all the same"
+            elif len(cells) < width and not (may_be_short or width == 1):
+                way_on = "if it is fixed-width text whose cells touch or are blank, save it as CSV"
+            else:
+                continue
+            raise ValueError(
+                f"line {line} has {len(cells)} cells, but the table has {width} columns; correct "
+                f"it, say where the table lies with lines=, or {way_on}"
+            )
         columns = zip_longest([""] * width, *(row.cells for row in batch))
         for chunk, column in zip(chunks, columns, strict=False):
             chunk.append(pa.array([cell or None for cell in column[1:]], pa.string()))

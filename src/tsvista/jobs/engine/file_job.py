@@ -4,18 +4,40 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 from tsvista._runtime.progress import progress_bar
 from tsvista._runtime.threads import Workers, workers
 from tsvista.io.options import ReadOptions
+from tsvista.io.reading import holds_details, set_aside
 from tsvista.io.sources import Source
-from tsvista.jobs.engine import dispatch
 from tsvista.jobs.engine.checkpoint import Checkpoint, Outcome, checkpoint_for
-from tsvista.jobs.engine.dispatch import Failure, Glimpse, Report, Work
+from tsvista.jobs.engine.dispatch import Dispatch
 from tsvista.jobs.engine.held_files import HELD
 from tsvista.jobs.engine.inputs import Input, stamped
-from tsvista.series.collection import UNNAMED, is_named_for_case
+from tsvista.jobs.engine.survey import survey, usual
+from tsvista.jobs.engine.tasks import Fault, Glimpse, Work
+
+SomeWork = TypeVar("SomeWork", bound=Work)
+
+
+class Failure(NamedTuple):
+    """A file that was left out, and why."""
+
+    path: str
+    reason: str
+
+
+class Report(NamedTuple):
+    """What a job over files did. It has no rows if it wrote nothing.
+
+    >>> Report(n_rows=40, n_files=41, failures=[Failure("b.csv", "it has no rows")]).n_rows
+    40
+    """
+
+    n_rows: int
+    n_files: int
+    failures: list[Failure]
 
 
 @dataclass
@@ -23,36 +45,43 @@ class FileJob:
     files: list[Input]
     checkpoint: Checkpoint
     workers: Workers
+    progress: bool
+    tell: Callable[[str], None]
     finished: list[Input] = field(default_factory=list)
-    failures: list[Failure] = field(default_factory=list)
+    faults: dict[str, Fault] = field(default_factory=dict)
     n_rows: int = 0
 
-    def glimpse(
-        self, reading: ReadOptions, clean: bool, tell: Callable[[str], None]
-    ) -> Glimpse | None:
-        """Look at the first readable file and say what it holds. None if there is no such file."""
-        seen = dispatch.glimpse(self.files, reading, clean, self.workers)
-        if isinstance(seen, Glimpse):
-            more = len(self.files) - 1
-            tell(seen.summary + (f"; and {more:,} more file(s)" if more else ""))
-            names_differ = not all(
-                is_named_for_case(seen.channels, it.source.name) for it in self.files
-            )
-            if is_named_for_case(seen.channels, seen.case) and names_differ:
-                return seen._replace(channels=UNNAMED)
-            return seen
-        self.failures = seen
-        return None
+    def run(
+        self, title: str, reading: ReadOptions, clean: bool, work_for: Callable[[Glimpse], SomeWork]
+    ) -> SomeWork | None:
+        """Do, for the channels that most files have, what no earlier run has done.
 
-    def run(self, work: Work, title: str, progress: bool, tell: Callable[[str], None]) -> None:
-        """Do what no earlier run has done."""
-        self.checkpoint.belong_to(repr(work))
-        if any(self.checkpoint.parts_done(file.key)[0] for file in self.files):
-            tell("going on from where an earlier run stopped")
-        with progress_bar(title, len(self.files), progress) as advance:
-            failed = dispatch.run(work, self.files, self.checkpoint, self.workers, advance)
-        self.finished = [file for file in self.files if file.key not in failed]
-        self.failures = [failed[file.key] for file in self.files if file.key in failed]
+        Returns the work, unless no file was finished.
+        """
+        seen = survey(self.files, reading, clean, self.workers)
+        if not isinstance(seen, Glimpse):
+            self.faults = seen
+            return None
+        work = self._run_for(seen, title, work_for)
+        if odd := [fault.found for fault in self.faults.values() if fault.found]:
+            other, count = usual(odd)
+            if count > len(self.files) - len(odd):  # the sample has misled
+                work = self._run_for(other, title, work_for)
+        for file in self.files:
+            found = self.faults[file.key].found if file.key in self.faults else None
+            if found and holds_details(found.channels, found.length, work.channels):
+                self.tell(set_aside(file.source.path))
+                del self.faults[file.key]
+        return work if self.finished else None
+
+    def may_write(self, output: Path | None) -> bool:
+        """An earlier result is never replaced by that of a job that mostly failed."""
+        if output is None or len(self.faults) <= len(self.finished) or not output.exists():
+            return True
+        if output.is_dir() and not any(output.iterdir()):
+            return True
+        self.tell(f"most files failed, so {output} is left as it was")
+        return False
 
     def facts(self) -> Iterator[dict[str, Any]]:
         """The facts of every part of every finished file."""
@@ -65,19 +94,42 @@ class FileJob:
 
     def report(self) -> Report:
         """End the job. If files failed its work is kept, so that mending them costs little."""
-        self.checkpoint.is_needed = bool(self.failures)
-        return Report(self.n_rows, len(self.files), self.failures)
+        self.checkpoint.is_needed = bool(self.faults)
+        failed = (it for it in self.files if it.key in self.faults)
+        failures = [Failure(it.source.path, self.faults[it.key].reason) for it in failed]
+        return Report(self.n_rows, len(self.files), failures)
+
+    def _run_for(
+        self, seen: Glimpse, title: str, work_for: Callable[[Glimpse], SomeWork]
+    ) -> SomeWork:
+        more = len(self.files) - 1
+        self.tell(seen.summary + (f"; and {more:,} more file(s)" if more else ""))
+        work = work_for(seen)
+        self.checkpoint.belong_to(repr(work))
+        dispatch = Dispatch(work, self.files, self.checkpoint)
+        if dispatch.left < len(self.files):
+            self.tell("going on from where an earlier run stopped")
+        with progress_bar(title, dispatch.left, self.progress) as advance:
+            self.faults = dispatch.run(self.workers, advance)
+        self.finished = [file for file in self.files if file.key not in self.faults]
+        return work
 
 
 @contextmanager
 def file_job(
-    sources: Sequence[Source], output: Path | None, name: str, n_jobs: int | None, client: Any
+    sources: Sequence[Source],
+    output: Path | None,
+    name: str,
+    n_jobs: int | None,
+    client: Any,
+    progress: bool,
+    tell: Callable[[str], None],
 ) -> Iterator[FileJob]:
     """Begin a job. Without an output file, its first path and `name` identify its kept work."""
     files = [stamped(source, remote=client is not None) for source in sources]
     identity = f"{Path(sources[0].path).absolute()} {name}"
     try:
         with checkpoint_for(output, identity) as checkpoint, workers(n_jobs, client) as pool:
-            yield FileJob(files, checkpoint, pool)
+            yield FileJob(files, checkpoint, pool, progress, tell)
     finally:
         HELD.release()

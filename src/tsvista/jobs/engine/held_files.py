@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from tsvista.io.cases import Case, read_cases
 from tsvista.io.options import ReadOptions
-from tsvista.io.reading import Case, read_cases
 from tsvista.jobs.engine.inputs import Input
 
 _MOST_FILES_HELD = 2

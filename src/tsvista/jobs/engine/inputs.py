@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import tsvista
-from tsvista.io.sources import STANDARD_INPUT, Source
+from tsvista.io.sources import STANDARD_INPUT, Source, files_of
 from tsvista.jobs.engine.checkpoint import digest
 
 
@@ -23,12 +23,13 @@ class Input(NamedTuple):
 
 def stamped(source: Source, *, remote: bool) -> Input:
     """Note a file's size and times. Remote workers are given its absolute path."""
-    stamp = _stamp(source.path)
+    stamp = _stamp_of(source)
     if stamp is None:
         if remote:
             raise ValueError("workers read the files themselves, so they cannot read from a pipe")
         return Input(source, None, secrets.token_hex(16))
-    absolute = replace(source, path=str(Path(source.path).absolute()))
+    labels = source.labels_path and str(Path(source.labels_path).absolute())
+    absolute = replace(source, path=str(Path(source.path).absolute()), labels_path=labels)
     return Input(absolute if remote else source, stamp, digest(repr((absolute, stamp))))
 
 
@@ -47,8 +48,13 @@ def _code_digest() -> str:
 
 def check_unchanged(file: Input) -> None:
     """Refuse what was read from a file that is no longer as it was stamped."""
-    if _stamp(file.source.path) != file.stamp:
+    if _stamp_of(file.source) != file.stamp:
         raise ValueError("it changed while the job ran")
+
+
+def _stamp_of(source: Source) -> tuple[int, ...] | None:
+    stamps = list(map(_stamp, files_of(source)))
+    return None if None in stamps else tuple(it for stamp in stamps for it in stamp or ())
 
 
 def _stamp(path: str) -> tuple[int, ...] | None:

@@ -13,13 +13,14 @@ from tsvista._runtime.arrays import Floats
 from tsvista.features.blocks import Running, fill, series_blocks
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import Plan
-from tsvista.features.rolling import checked_starts, window_ends, window_rows
-from tsvista.io.reading import Case
+from tsvista.features.rolling import checked_cut, window_ends, window_rows
+from tsvista.io.cases import Case
 from tsvista.jobs.engine.checkpoint import Outcome
-from tsvista.jobs.engine.dispatch import Work
+from tsvista.jobs.engine.tasks import Work
 from tsvista.series.cleaning import cleaned
 from tsvista.series.collection import matched
 from tsvista.series.series import Series
+from tsvista.series.windows import Cut, Windows
 
 STEPS_PER_PART = 200_000
 _LEAST_STEPS_PER_UNIT = 32
@@ -29,7 +30,7 @@ class Part(NamedTuple):
     """Some cases, or some windows of one; and of those, all features or a share of them."""
 
     cases: range
-    starts: range | None = None
+    cut: Cut | None = None
     share: range | None = None
 
 
@@ -38,6 +39,7 @@ class FinishedRows(NamedTuple):
 
     names: list[str]
     labels: list[str | None]
+    sides: list[str | None]
     ends: pd.DataFrame | None
     values: Floats
 
@@ -45,9 +47,7 @@ class FinishedRows(NamedTuple):
 @dataclass(frozen=True)
 class FeatureWork(Work):
     options: FeatureOptions
-    channels: tuple[str, ...]
-    window: int | None
-    step: int
+    windows: Windows | None
 
     @cached_property
     def plan(self) -> Plan:
@@ -57,15 +57,14 @@ class FeatureWork(Work):
         parts, first, cost = [], 0, 0
         for at, case in enumerate(cases):
             series = self._series(case)
-            if self.window is not None:
-                starts = checked_starts(series, self.window, self.step, self.options)
-                size = max(1, STEPS_PER_PART // self._cost(self.window))
-                for start in range(0, len(starts), size):
-                    parts += self._shared_out(
-                        Part(range(at, at + 1), starts[start : start + size]), self.window
-                    )
+            if self.windows is not None:
+                cut = checked_cut(series, self.windows, self.options)
+                for piece in cut.pieces(max(1, STEPS_PER_PART // self._cost(cut.width))):
+                    parts += self._shared_out(Part(range(at, at + 1), piece), cut.width)
                 continue
-            cleaned(series, min_length=self.plan.feature_set.min_length, case=case.name)
+            _ = case.label  # refuses one that changes
+            if self.options.missing != "separate":
+                cleaned(series, min_length=self.plan.feature_set.min_length, case=case.name)
             cost += self._cost(series.length)
             if cost >= STEPS_PER_PART or at == len(cases) - 1:
                 whole = Part(range(first, at + 1))
@@ -76,12 +75,21 @@ class FeatureWork(Work):
     def do(self, cases: Sequence[Case], part: Part) -> Outcome:
         plan = self.plan if part.share is None else self.plan.share(part.share)
         chosen = [cases[at] for at in part.cases]
+        cut = part.cut
+        repeats = 1 if cut is None else len(cut.starts)
+        labels = (
+            cut.labels if cut and cut.labels is not None else [it.label for it in chosen] * repeats
+        )
         facts: dict[str, Any] = {
             "names": [case.name for case in chosen],
-            "labels": [None if case.label is None else str(case.label) for case in chosen],
+            "labels": [None if label is None else str(label) for label in labels],
+            "sides": [case.side for case in chosen],
             "is_last_share": part.share is None or part.share.stop >= self._n_units,
+            "n_steps": sum(case.data.length for case in chosen),
+            "n_dropped": sum(case.n_dropped for case in chosen),
+            "n_mixed": cut.n_mixed if cut else 0,
         }
-        if self.window is None or part.starts is None:
+        if cut is None:
             values = np.empty((len(chosen), len(plan.columns)))
             found = fill(
                 values, series_blocks(enumerate(map(self._series, chosen)), plan), plan, Running()
@@ -89,9 +97,9 @@ class FeatureWork(Work):
             constant, ends = [(chosen[place].name, channel) for place, channel in found], b""
         else:
             series = self._series(chosen[0])
-            values, channels = window_rows(series, self.window, part.starts, plan, Running())
+            values, channels = window_rows(series, cut, plan, Running())
             constant = [(chosen[0].name, channel) for channel in channels]
-            times = window_ends(series, self.window, part.starts).to_flat_index()
+            times = window_ends(series, cut).to_flat_index()
             times = times.map(str) if times.dtype == object else times
             facts["time_type"] = str(times.dtype)
             ends = pd.DataFrame({"end": times}).to_parquet()
@@ -111,7 +119,8 @@ class FeatureWork(Work):
                 ends, repeats = (pd.read_parquet(io.BytesIO(rest)), n_rows) if rest else (None, 1)
                 yield FinishedRows(
                     facts["names"] * repeats,
-                    facts["labels"] * repeats,
+                    facts["labels"],
+                    facts["sides"] * repeats,
                     ends,
                     self.plan.joined(shares),
                 )

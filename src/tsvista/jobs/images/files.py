@@ -13,13 +13,15 @@ from tsvista._runtime.files import PathLike, refuse_overwriting
 from tsvista.io.options import ReadOptions
 from tsvista.io.own_outputs import companions
 from tsvista.io.sources import Source, find_sources
-from tsvista.jobs.engine.dispatch import Glimpse, Report
-from tsvista.jobs.engine.file_job import file_job
+from tsvista.jobs.engine.file_job import Report, file_job
+from tsvista.jobs.engine.tasks import Glimpse
 from tsvista.jobs.images import folder
 from tsvista.jobs.images.manifest import write_set
 from tsvista.jobs.images.recipe import LARGEST_DEFAULT_SIZE, MAX_VALUES_PER_IMAGE, Recipe
 from tsvista.jobs.images.windows import Cutting
 from tsvista.jobs.images.work import ImageWork
+from tsvista.series.times import Duration
+from tsvista.series.windows import Windows
 
 
 def write_images(
@@ -33,6 +35,8 @@ def write_images(
     split: float | Sequence[float] = (),
     split_at: str | Sequence[str] = (),
     gap: int = 0,
+    min_coverage: float = Windows.min_coverage,
+    max_gap: float | Duration | None = None,
     read: Mapping[str, Any] | None = None,
     n_jobs: int | None = -1,
     client: Any = None,
@@ -54,32 +58,31 @@ def write_images(
     """
     target, recipe = Path(output), Recipe(kind, **options)
     shares, times = np.atleast_1d(split).tolist(), np.atleast_1d(split_at).tolist()
-    cutting = Cutting(window, step, tuple(shares), tuple(map(str, times)), gap)
+    cutting = Cutting(
+        window, step, tuple(shares), tuple(map(str, times)), gap, min_coverage, max_gap
+    )
     formats = ("npy",) if target.suffix.lower() == ".npy" else ("png", "npy")
     format = format or formats[0]
     check_choice(f"the format of {target}", format, formats)
     asked: Any = ReadOptions(**(read or {}))
-    by_window: dict[str, Any] = {"missing": "keep", "transform": None, "step_labels": True}
+    if asked.missing == "separate":
+        raise ValueError("an image needs all its channels at each step; pass missing='drop'")
+    by_window: dict[str, Any] = {"missing": "keep", "transform": None}
     reading = asked if window is None else replace(asked, **by_window)
     folder.check_output(target)
     sources = _sources(paths, target)
-    with file_job(sources, target, "", n_jobs, client) as job:
-        if (seen := job.glimpse(reading, True, tell)) is not None:
-            length = seen.length if window is None else window - (asked.transform is not None)
-            recipe = _sized(recipe, length, seen, is_window=window is not None)
-            work = ImageWork(
-                reading,
-                True,
-                recipe,
-                cutting,
-                seen.channels,
-                format,
-                asked.missing,
-                asked.transform,
-            )
-            job.run(work, "Images", progress, tell)
-            if job.finished:
-                tell(f"wrote {target}: {write_set(job, work, sources, target)}")
+
+    def work_for(seen: Glimpse) -> ImageWork:
+        length = seen.length if window is None else window - (asked.transform is not None)
+        sized = _sized(recipe, length, seen, is_window=window is not None)
+        return ImageWork(
+            reading, True, seen.channels, sized, cutting, format, asked.missing, asked.transform
+        )
+
+    with file_job(sources, target, "", n_jobs, client, progress, tell) as job:
+        work = job.run("Images", reading, True, work_for)
+        if work is not None and job.may_write(target):
+            tell(f"wrote {target}: {write_set(job, work, sources, target)}")
         return job.report()
 
 
@@ -106,7 +109,7 @@ def _sized(recipe: Recipe, length: int, seen: Glimpse, *, is_window: bool) -> Re
     if values > MAX_VALUES_PER_IMAGE:
         raise ValueError(
             f"an image of {len(seen.channels):,} channel(s) at {size:,} pixels has {values:,} "
-            f"values, over the limit of {MAX_VALUES_PER_IMAGE:,}; pass a smaller --size, "
-            "or fewer --columns"
+            f"values, over the limit of {MAX_VALUES_PER_IMAGE:,}; pass a smaller size=, "
+            "or fewer columns="
         )
     return replace(recipe, size=size)

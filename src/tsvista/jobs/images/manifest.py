@@ -15,7 +15,7 @@ import pandas as pd
 import tsvista
 from tsvista._runtime.wording import listed
 from tsvista.io.own_outputs import ARRAY, MANIFEST, SETTINGS
-from tsvista.io.sources import Source
+from tsvista.io.sources import SIDES, Source
 from tsvista.io.write.tables import write_tables
 from tsvista.jobs.engine.file_job import FileJob
 from tsvista.jobs.images import folder
@@ -42,31 +42,31 @@ def write_set(job: FileJob, work: ImageWork, sources: list[Source], target: Path
     if not kept:
         failed = "".join(f"; and {reason}" for _, reason in job.report().failures[:1])
         raise ValueError(f"no image to write: every window was skipped ({reasons}){failed}")
-    _warn_of_lacking(kept, work)
+    sides = work.cutting.sides or tuple(it for it in SIDES if any(it == side for side, _ in kept))
+    _warn_of_lacking(kept, sides, work)
     with folder.set_written_whole(target) as draft:
         write = _png_rows if work.format == "png" else _array_rows
         write_tables(
-            _frames(write(_images(job, sources), job.n_rows, work, draft), work),
+            _frames(write(_images(job, sources), job.n_rows, work, draft), work, bool(sides)),
             draft / MANIFEST,
         )
-        (draft / SETTINGS).write_text(json.dumps(_settings(work), indent=2) + "\n")
-    sides = [
-        f"{sum(n for (at, _), n in kept.items() if at == side):,} {side}"
-        for side in work.cutting.sides
-    ]
+        (draft / SETTINGS).write_text(json.dumps(_settings(work), indent=2, default=str) + "\n")
+    sizes = [f"{sum(n for (at, _), n in kept.items() if at == side):,} {side}" for side in sides]
     classes = len({label for _, label in kept} - {None})
     return (
         f"{job.n_rows:,} image(s)"
-        + (f" ({', '.join(sides)})" if sides else "")
+        + (f" ({', '.join(sizes)})" if sides else "")
         + f" of {len(work.channels):,} channel(s) at {work.recipe.size} pixels"
         + (f" in {classes:,} classes" if classes > 1 else "")
         + (f"; skipped {skipped.total():,} window(s) ({reasons})" if skipped else "")
     )
 
 
-def _warn_of_lacking(kept: Counter[tuple[str | None, str | None]], work: ImageWork) -> None:
+def _warn_of_lacking(
+    kept: Counter[tuple[str | None, str | None]], sides: tuple[str, ...], work: ImageWork
+) -> None:
     labels = dict.fromkeys(label for _, label in kept)
-    for side in work.cutting.sides:
+    for side in sides:
         lacking = [label for label in labels if (side, label) not in kept]
         if len(lacking) == len(labels):
             warnings.warn(f"no whole window lies on the {side} side of the split", stacklevel=4)
@@ -118,11 +118,11 @@ def _array_rows(images: Images, count: int, work: ImageWork, draft: Path) -> Man
             yield None if image is None else next(numbers), source, *entry
 
 
-def _frames(rows: ManifestRows, work: ImageWork) -> Iterator[pd.DataFrame]:
+def _frames(rows: ManifestRows, work: ImageWork, has_sides: bool) -> Iterator[pd.DataFrame]:
     columns = ["image" if work.format == "png" else "index", "source", *Entry._fields]
     while some := list(islice(rows, _ROWS_PER_FRAME)):
         frame = pd.DataFrame(some, columns=columns, dtype=object)
-        yield frame if work.cutting.sides else frame.drop(columns="split")
+        yield frame if has_sides else frame.drop(columns="split")
 
 
 def _settings(work: ImageWork) -> dict[str, Any]:

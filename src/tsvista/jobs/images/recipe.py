@@ -15,7 +15,7 @@ from tsvista.images.batch import Batch, as_batch
 from tsvista.images.gramian import gaf
 from tsvista.images.markov import mtf
 from tsvista.images.recurrence import recurrence_plot
-from tsvista.series.bins import bin_edges, check_bins
+from tsvista.series.values.bins import bin_edges, check_bins
 
 PLANES = {
     "gasf": ("gasf",),
@@ -49,7 +49,7 @@ class Recipe:
         check_count("the dimension", self.dimension)
         check_count("the delay", self.time_delay)
         if self.kind != "rp" and (self.dimension, self.time_delay, self.percentage) != (1, 1, None):
-            raise ValueError("a dimension, a delay and a percentage are for --kind rp")
+            raise ValueError("a dimension, a delay and a percentage are for kind='rp'")
         if self.percentage is not None and not 0 <= self.percentage <= 100:
             raise ValueError(f"the percentage must be from 0 to 100, not {self.percentage}")
         if self.data_range is not None:

@@ -1,16 +1,18 @@
 """Cutting recordings into windows, and windows into the sides of a split by time."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from tsvista._runtime.arrays import Ints
 from tsvista._runtime.checks import check_count
 from tsvista.series.series import Series
-from tsvista.series.windows import window_starts
+from tsvista.series.times import Duration
+from tsvista.series.windows import Windows
 
 _SIDES = {0: (), 1: ("train", "test"), 2: ("train", "val", "test")}
 
@@ -27,28 +29,31 @@ class Cutting:
     """The times at which the later sides begin."""
     gap: int = 0
     """How many steps are left unused where each later side begins."""
+    min_coverage: float = Windows.min_coverage
+    max_gap: float | Duration | None = None
 
     def __post_init__(self) -> None:
         for name, value in (("the window", self.window), ("the step", self.step)):
             check_count(name, 1 if value is None else value)
         if self.window is None and (self.step or self.split or self.split_at):
-            raise ValueError("a step or a split by time needs a window; pass --window")
+            raise ValueError("a step or a split by time needs a window; pass window=")
         if (self.split and self.split_at) or len(self.split or self.split_at) > 2:
-            raise ValueError("pass one or two shares as --split, or one or two times as --split-at")
+            raise ValueError("pass one or two shares as split=, or one or two times as split_at=")
         if not all(share > 0 for share in self.split) or sum(self.split) >= 1:
-            raise ValueError("--split takes shares that add up to less than 1, such as 0.8")
+            raise ValueError("split= takes shares that add up to less than 1, such as 0.8")
         if check_count("the gap", self.gap, 0) and not self.sides:
-            raise ValueError("a gap lies between the sides of a split; pass --split")
+            raise ValueError("a gap lies between the sides of a split; pass split=")
 
     @property
     def sides(self) -> tuple[str, ...]:
         return _SIDES[len(self.split or self.split_at)]
 
-    def starts(self, length: int) -> range:
+    def starts(self, series: Series) -> Ints:
         """The first step of each window. A recording that is too short gets one, to be listed."""
-        if self.window is None or self.window > length:
-            return range(1)
-        return window_starts(length, self.window, self.step or self.window)
+        if self.window is None or self.window > series.length:
+            return np.zeros(1, np.intp)
+        windows = Windows(self.window, self.step or self.window, self.min_coverage, self.max_gap)
+        return windows.cut(replace(series, label=None)).starts
 
     def cuts(self, series: Series) -> list[int]:
         """The first step of each side after the first."""
@@ -57,9 +62,9 @@ class Cutting:
         index = pd.Index(series.labels)
         times = [_as_time(text, index) for text in self.split_at]
         if any(later <= earlier for earlier, later in pairwise(times)):
-            raise ValueError("the times of --split-at must rise")
+            raise ValueError("the times of split_at= must rise")
         if not index.is_monotonic_increasing:
-            raise ValueError("--split-at needs times that rise")
+            raise ValueError("split_at= needs times that rise")
         return [int(index.searchsorted(time)) for time in times]
 
     def side(self, cuts: list[int], start: int, stop: int) -> str | None:
@@ -99,4 +104,4 @@ def _as_time(text: str, index: pd.Index) -> Any:
     except ValueError:
         pass
     offset = ", with an offset such as +09:00 or Z" * (getattr(index, "tz", None) is not None)
-    raise ValueError(f"--split-at {text} is not a time like this recording's {index[0]}{offset}")
+    raise ValueError(f"split_at={text!r} is not a time like this recording's {index[0]}{offset}")

@@ -6,16 +6,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsvista._runtime.arrays import Array
+from tsvista._runtime.arrays import Array, Ints
 from tsvista._runtime.choices import Missing, Transform
-from tsvista.io.reading import Case
+from tsvista.io.cases import Case
 from tsvista.jobs.engine.checkpoint import Outcome
-from tsvista.jobs.engine.dispatch import Work
+from tsvista.jobs.engine.tasks import Work
 from tsvista.jobs.images.recipe import Recipe
 from tsvista.jobs.images.windows import Cutting, time_texts
 from tsvista.series.cleaning import all_finite, cleaned
 from tsvista.series.collection import matched
-from tsvista.series.series import Series
+from tsvista.series.series import Series, Spans
+from tsvista.series.windows import is_covered
 
 VALUES_PER_PART = 2**21
 _LEAST_VALUES_PER_IMAGE = 2**10
@@ -25,7 +26,7 @@ class Piece(NamedTuple):
     """Some windows of one case, or with no windows the case itself."""
 
     case: int
-    starts: range
+    starts: Ints
 
 
 class Entry(NamedTuple):
@@ -47,7 +48,6 @@ class ImageWork(Work):
 
     recipe: Recipe
     cutting: Cutting
-    channels: tuple[str, ...]
     format: str
     missing: Missing
     transform: Transform
@@ -62,9 +62,9 @@ class ImageWork(Work):
         parts: list[list[Piece]] = []
         room, pixels = 0, max(int(np.prod(self.image_shape)), _LEAST_VALUES_PER_IMAGE)
         for at, case in enumerate(cases):
-            starts = self.cutting.starts(case.data.length)
+            starts = self.cutting.starts(case.data)
             cost = pixels + (self.cutting.window or case.data.length) * len(self.channels)
-            while starts:
+            while len(starts):
                 if room < cost:
                     parts.append([])
                     room = VALUES_PER_PART
@@ -83,7 +83,7 @@ class ImageWork(Work):
         facts = {"entries": [entry for entry, _ in found], "sizes": list(map(len, files))}
         return Outcome(facts, b"".join(files))
 
-    def _windows(self, case: Case, starts: range) -> Iterator[tuple[Entry, Any]]:
+    def _windows(self, case: Case, starts: Ints) -> Iterator[tuple[Entry, Any]]:
         """Each window's entry, and its values unless it is skipped."""
         series = matched(case.data, self.channels, case.name)
         width = min(self.cutting.window or series.length, series.length)
@@ -91,10 +91,12 @@ class ImageWork(Work):
         firsts, lasts = (
             time_texts(series, [at + shift for at in starts]) for shift in (0, width - 1)
         )
-        for start, first, last in zip(starts, firsts, lasts, strict=True):
+        for start, first, last in zip(starts.tolist(), firsts, lasts, strict=True):
             steps = slice(start, start + width)
-            side = self.cutting.side(cuts, start, steps.stop) if cuts else None
-            label, is_mixed = _label(case.label, steps)
+            side = self.cutting.side(cuts, start, steps.stop) if cuts else case.side
+            label, is_mixed = _label(
+                case.label if self.cutting.window is None else series.label, steps
+            )
             values, reason = None, None
             if width < (self.cutting.window or 0):
                 reason = "the recording is shorter than the window"
@@ -107,13 +109,19 @@ class ImageWork(Work):
             yield Entry(label, side, case.name, start, steps.stop - 1, first, last, reason), values
 
     def _values(self, series: Series, steps: slice, case: str) -> tuple[Any, str | None]:
+        shortest, (coverage, missing) = (
+            self.recipe.min_length,
+            (self.cutting.min_coverage, self.missing),
+        )
         window = Series(series.values[:, steps], series.channels, series.origins)
-        shortest = self.recipe.min_length
         if self.cutting.window is None:
             window = cleaned(series, min_length=shortest, case=case)
         elif (has_gaps := not all_finite(window.values)) or self.transform:
-            if has_gaps and self.missing == "error":
+            if has_gaps and missing == "error":
                 return None, "a value is missing"
+            if has_gaps and not is_covered(window.values, missing, coverage, 1):
+                return None, f"under {coverage:.0%} of its rows have values"
+            window = series.at(steps) if has_gaps else window
             try:
                 window = cleaned(
                     window, missing=self.missing, transform=self.transform, min_length=shortest
@@ -124,11 +132,12 @@ class ImageWork(Work):
 
 
 def _label(label: Any, steps: slice) -> tuple[str | None, bool]:
-    """A window's label, and whether it has several. A case may have one for each step."""
-    if isinstance(label, np.ndarray):
-        if (label[steps] != label[steps.start]).any():
+    """A window's label, and whether it has several."""
+    if isinstance(label, Spans):
+        (span,) = label.holding(np.array([steps.start]), steps.stop - steps.start)
+        if span < 0:
             return None, True
-        label = label[steps.start]
+        label = label.labels[span]
     return None if label is None else str(label), False
 
 

@@ -12,7 +12,7 @@ from tsvista._runtime.wording import listed
 from tsvista.features.sets.mhvg import OF_A_GRAPH
 from tsvista.features.surrogates import without_tests
 from tsvista.series.frames import is_frame
-from tsvista.series.numbers import as_array, to_floats
+from tsvista.series.values.numbers import as_array, to_floats
 
 Selection: TypeAlias = str | Sequence[Any] | None
 

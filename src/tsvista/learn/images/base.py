@@ -10,7 +10,9 @@ from tsvista._runtime.choices import Missing
 from tsvista.images.batch import Batch, as_batch
 from tsvista.images.devices import Tensor, namespace
 from tsvista.learn.input_names import check_input_names
+from tsvista.series.collection import has_channels_first, is_long_frame
 from tsvista.series.frames import is_frame
+from tsvista.series.options import GUESS
 from tsvista.series.series import default_names
 
 
@@ -20,6 +22,7 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
     missing: Missing
     flatten: bool
     dtype: Any
+    time_axis: int | None = None
 
     def fit(self, X: Any = None, y: Any = None) -> Self:
         """Learn from the cases if `learn` is set. Otherwise only note the form of the input."""
@@ -90,17 +93,30 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
 
     def _checked(self, X: Any, *, reset: bool) -> Batch:
         table = None
-        if is_frame(X):
+        if is_frame(X) and not is_long_frame(X, GUESS):
             table, X = X, X.to_numpy() if hasattr(X, "to_numpy") else X.to_pandas().to_numpy()
         elif namespace(X) is np and hasattr(X, "__array__") and not hasattr(X, "ndim"):
             X = np.asarray(X)
-        if table is None and getattr(X, "ndim", None) == 2:
+        if not is_frame(X) and table is None and getattr(X, "ndim", None) == 2:
             table = X
         if table is not None and 0 in table.shape:
             check_array(table)  # for scikit-learn's own wording
         channels = None if reset else getattr(self, "channels_", None)
-        batch = as_batch(X, self.missing, absolute=self._needs_levels(), channels=channels)
-        if table is not None:
+        time_axis = self.time_axis
+        is_known = not reset and has_channels_first(X, getattr(self, "n_channels_", 0))
+        if time_axis is None and (is_known or (table is not None and table.shape[1] > 1)):
+            time_axis = -1  # to scikit-learn, rows are always cases
+        elif time_axis is None and table is not None and len(table) > 1:
+            check_array(table, ensure_all_finite=False)
+            self._check_columns(table, reset=reset)
+            raise ValueError(
+                f"X has 1 feature(s) (shape={tuple(table.shape)}), so each series would be one "
+                "step long; pass time_axis=0 if the column is one series, or else time_axis=-1"
+            )
+        batch = as_batch(
+            X, self.missing, time_axis=time_axis, absolute=self._needs_levels(), channels=channels
+        )
+        if table is not None and time_axis in (1, -1):
             self._check_columns(table, reset=reset)
         return batch
 

@@ -51,6 +51,7 @@ class GramianAngularField(ImageTransformer):
         learn: bool = False,
         missing: Missing = "error",
         dtype: Any = None,
+        time_axis: int | None = None,
     ) -> None:
         self.image_size = image_size
         self.sample_range = sample_range
@@ -60,6 +61,7 @@ class GramianAngularField(ImageTransformer):
         self.learn = learn
         self.missing = missing
         self.dtype = dtype
+        self.time_axis = time_axis
 
     def inverse_transform(self, X: Any) -> Tensor:
         """The series back, in their own units with `learn`. Needs `sample_range=(0, 1)`."""

@@ -10,7 +10,7 @@ from tsvista.images.batch import Batch
 from tsvista.images.devices import Tensor
 from tsvista.images.markov import mtf, pooled_chain
 from tsvista.learn.images.base import ImageTransformer, without_channel_axis
-from tsvista.series.bins import Strategy
+from tsvista.series.values.bins import Strategy
 
 
 class MarkovTransitionField(ImageTransformer):
@@ -55,6 +55,7 @@ class MarkovTransitionField(ImageTransformer):
         learn: bool | Literal["bins"] = False,
         missing: Missing = "error",
         dtype: Any = None,
+        time_axis: int | None = None,
     ) -> None:
         self.image_size = image_size
         self.n_bins = n_bins
@@ -64,6 +65,7 @@ class MarkovTransitionField(ImageTransformer):
         self.learn = learn
         self.missing = missing
         self.dtype = dtype
+        self.time_axis = time_axis
 
     def _learns(self) -> bool:
         check_choice("learn", self.learn, (False, True, "bins"))

@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from tsvista._runtime.arrays import Ints
-from tsvista.io.contents import Table
+from tsvista.series.cells.table import Table
 
 
 class Keys(NamedTuple):
@@ -38,4 +38,6 @@ def case_keys(table: Table, positions: list[int]) -> Keys:
     for column in columns[1:]:
         codes = pd.factorize(codes * len(column.names) + column.codes)[0]
     firsts = np.unique(codes, return_index=True)[1]
+    if len(columns) == 1:
+        return columns[0]
     return Keys(codes, ["/".join(str(it.names[it.codes[row]]) for it in columns) for row in firsts])

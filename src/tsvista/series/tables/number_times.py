@@ -3,8 +3,9 @@
 import numpy as np
 
 from tsvista._runtime.arrays import Array
-from tsvista.io.date_cells import Times, calendar_days
-from tsvista.series.time_columns import is_whole, words_of
+from tsvista.series.cells.dates import Times, calendar_days
+from tsvista.series.tables.names import hints
+from tsvista.series.values.patterns import is_whole
 
 _SPREADSHEET_EPOCH = np.datetime64("1899-12-30", "us")
 _SPREADSHEET_DAYS = (10_000, 80_000)  # 1927 to 2119
@@ -19,7 +20,7 @@ def times_from_numbers(values: Array, name: str) -> Times:
     known = values[np.isfinite(values)] if values.dtype.kind == "f" else values
     if not len(known):
         return Times(values)
-    lowest, highest, words = float(known.min()), float(known.max()), words_of(name)
+    lowest, highest, words = float(known.min()), float(known.max()), hints(name).words
     is_integer = len(known) == len(values) and is_whole(known) and max(-lowest, highest) < 2**63
     is_date = "date" in words or words in _DATE_NAMES
     if is_integer and (is_date or lowest > 1e7) and (dates := _packed(values, lowest, highest)):
@@ -35,6 +36,13 @@ def times_from_numbers(values: Array, name: str) -> Times:
                 ticks = np.rint(values * (10**6 / per_second)).astype("M8[us]")
             return Times(ticks, note=f"Unix time in {unit}")
     return Times(values.astype(np.int64) if is_integer else values)
+
+
+def are_dates(values: Array, name: str) -> bool:
+    """Whether numbers under a name for time have the size of dates."""
+    return bool(values[0] >= _SPREADSHEET_DAYS[0]) and (
+        times_from_numbers(values[:1000], name).values.dtype.kind == "M"
+    )
 
 
 def prove_to_be_dates(values: Array) -> bool:

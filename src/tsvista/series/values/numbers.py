@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats
-from tsvista.series.decimals import widen
+from tsvista.series.values.decimals import widen
 
 _LARGEST_EXACT_INTEGER = 2**53
 

@@ -1,23 +1,22 @@
 """Making one time axis of a table's time columns."""
 
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from tsvista._runtime.arrays import Array, Ints
-from tsvista.io.contents import Table
-from tsvista.io.date_cells import Times, calendar_days, times_in
-from tsvista.io.number_times import times_from_numbers
-from tsvista.io.options import ReadOptions
-from tsvista.io.roles import DATES, Roles, check_numbers
-from tsvista.series.time_columns import (
-    CALENDAR,
-    TIME,
-    is_monotonic,
-    is_time_name,
-)
+from tsvista.series.cells.dates import Times, calendar_days, times_in
+from tsvista.series.cells.numbers import Numbers, check_numbers
+from tsvista.series.cells.table import Table
+from tsvista.series.options import TableOptions
+from tsvista.series.tables.clocks import AGE, DATES, NUMBERS, Clock
+from tsvista.series.tables.names import CALENDAR, is_named
+from tsvista.series.tables.number_times import times_from_numbers
+from tsvista.series.values.patterns import is_monotonic, runs
 
+_BACKWARDS = "an age, so negated"
 _DAY = np.timedelta64(1, "D")
 _CLOCK_UNITS = {"hour": "h", "minute": "m", "second": "s"}
 
@@ -29,11 +28,16 @@ class TimeAxis(NamedTuple):
     columns: list[list[int]]
     """The columns that each level is made of."""
 
+    @property
+    def positions(self) -> list[int]:
+        return [at for level in self.columns for at in level]
+
     def indexes(self, table: Table) -> list[pd.Index]:
         """Each level's labels for all rows."""
         indexes = []
-        for (values, zone, _), columns in zip(self.levels, self.columns, strict=True):
-            name = (table.names[columns[0]] if len(columns) == 1 else "") or "time"
+        for (values, zone, note), columns in zip(self.levels, self.columns, strict=True):
+            is_own = len(columns) == 1 and note != _BACKWARDS
+            name = (table.names[columns[0]] if is_own else "") or "time"
             kind = pd.DatetimeIndex if values.dtype.kind == "M" else pd.Index
             index = kind(values, name=name, copy=False)
             indexes.append(index if zone is None else index.tz_localize("UTC").tz_convert(zone))
@@ -41,14 +45,18 @@ class TimeAxis(NamedTuple):
 
     def text(self, table: Table, row: int) -> str:
         """A row's time as it is written."""
-        return " ".join(table.cell(at, row) for columns in self.columns for at in columns)
+        return " ".join(table.cell(at, row) for at in self.positions)
 
 
 def time_axis(
-    table: Table, roles: Roles, groups: Ints | None, options: ReadOptions
+    table: Table,
+    clocks: dict[int, Clock],
+    numbers: dict[int, Numbers],
+    groups: Ints | None,
+    options: TableOptions,
 ) -> TimeAxis | None:
     """Combine as many time columns as it takes to tell apart the rows of each group."""
-    candidates = _candidates(table, roles, groups, options)
+    candidates = _candidates(table, clocks, numbers, groups, options)
     axis, ties = TimeAxis([], []), table.length
     for columns, read in candidates:
         times = read()
@@ -61,7 +69,7 @@ def time_axis(
             ties = _ties(axis, groups)
         # Numbers that start again and again count time within cases, and must not be interleaved.
         first = axis.levels[0].values
-        restarts = groups is None and first.dtype.kind != "M" and not is_monotonic(first)
+        restarts = groups is None and first.dtype.kind != "M" and _restarts(first)
         if not options.time and (not ties or restarts):
             break
     return axis if axis.levels else None
@@ -87,58 +95,73 @@ def _ties(axis: TimeAxis, groups: Ints | None) -> int:
     return int(is_repeat(keys, sorted_rows(keys)).sum())
 
 
+def _restarts(values: Array) -> bool:
+    return not is_monotonic(values) and runs(values)
+
+
 def _candidates(
-    table: Table, roles: Roles, groups: Ints | None, options: ReadOptions
+    table: Table,
+    clocks: dict[int, Clock],
+    numbers: dict[int, Numbers],
+    groups: Ints | None,
+    options: TableOptions,
 ) -> list[tuple[list[int], Any]]:
     """The possible levels, best first: their columns, and a function that reads them."""
-    by_name = sorted(
-        roles.times, key=lambda at: not (options.time or is_time_name(table.names[at]))
-    )
-    parts = {kind: at for at in by_name[::-1] if (kind := roles.times[at]) in CALENDAR}
-    read: dict[int, Times] = {}
 
+    @cache
     def times_of(at: int) -> Times:
-        if at not in read:
-            if roles.times[at] == DATES:
-                read[at] = times_in(table, at, options)
-            else:
-                check_numbers(table, at, roles.numbers[at])
-                read[at] = times_from_numbers(roles.numbers[at].values, table.names[at])
-        return read[at]
+        if clocks[at].kind == DATES:
+            return times_in(table, at, options)
+        check_numbers(table, at, numbers[at])
+        if clocks[at].kind == AGE:
+            return Times(0.0 - numbers[at].values, note=_BACKWARDS)
+        return times_from_numbers(numbers[at].values, table.names[at])
 
-    plain = [at for at in by_name if roles.times[at] in (DATES, TIME)]
-    plain.sort(key=lambda at: not options.time and roles.times[at] != DATES)
-    leading = plain[:2] if len(plain) > 1 and roles.times[plain[1]] == DATES else plain[:1]
-    if len(plain) > 1 and is_time_name(table.names[plain[1]]):
-        leading = plain[:2]
-    dates = [at for at in leading if times_of(at).values.dtype.kind == "M"]
-    clocks = [at for at in leading if times_of(at).values.dtype.kind == "m"]
+    def rank(at: int) -> tuple[bool, ...]:
+        is_dates, has_name = clocks[at].kind == DATES, is_named(table.names[at], "time")
+        return (
+            not clocks[at].is_sure,
+            not is_dates,
+            not (is_dates and at in table.index),
+            not has_name,
+        )
+
+    ranked = list(clocks) if options.time else sorted(clocks, key=rank)
+    plain = [at for at in ranked if clocks[at].kind in (DATES, NUMBERS, AGE)]
+    parts = {kind: at for at in ranked[::-1] if (kind := clocks[at].kind) in CALENDAR}
     for at in parts.values():
-        check_numbers(table, at, roles.numbers[at])
-    numbers = {part: roles.numbers[at].values for part, at in parts.items()}
+        check_numbers(table, at, numbers[at])
+    is_pair = len(plain) > 1 and (
+        clocks[plain[1]].kind == DATES or is_named(table.names[plain[1]], "time")
+    )
+    leading = plain[: 1 + is_pair]
+    dates = [at for at in leading if times_of(at).values.dtype.kind == "M"]
+    of_day = [at for at in leading if times_of(at).values.dtype.kind == "m"]
+    fields = {part: numbers[at].values for part, at in parts.items()}
 
     first: Times | None = None
     if dates:
         first, columns = times_of(dates[0]), [dates[0]]
-    elif "year" in parts and (first := _from_calendar(numbers)) is not None:
+    elif "year" in parts and (first := _from_calendar(fields)) is not None:
         columns = [at for part, at in parts.items() if part not in (*_CLOCK_UNITS, "weekday")]
-    if first is not None and first.values.dtype.kind == "M":
-        if (clocks or "hour" in parts) and _is_midnight(first.values):
-            units = [part for part in _CLOCK_UNITS if part in parts]
-            columns += clocks[:1] or [parts[part] for part in units]
-            clock = times_of(clocks[0]).values if clocks else _clock_of(numbers, units)
+    if first is not None and (of_day or "hour" in parts) and _is_midnight(first.values):
+        units = [part for part in _CLOCK_UNITS if part in parts]
+        if of_day or clocks[parts["hour"]].is_sure or _ties(TimeAxis([first], []), groups):
+            columns += of_day[:1] or [parts[part] for part in units]
+            clock = times_of(of_day[0]).values if of_day else _clock_of(fields, units)
             first = first._replace(values=first.values + clock)
-    elif first is None and clocks:
-        first, columns = Times(_past_midnight(times_of(clocks[0]).values, groups)), clocks[:1]
+    elif first is None and of_day:
+        first, columns = Times(_past_midnight(times_of(of_day[0]).values, groups)), of_day[:1]
 
     found: list[tuple[list[int], Any]] = [] if first is None else [(sorted(columns), lambda: first)]
     used = {at for columns, _ in found for at in columns}
     # Without a year, months and hours come round again, so they order rows only when asked to.
     ordered = [parts[part] for part in CALENDAR if part in parts]
-    if ordered and not (found or plain or options.time or groups is not None):
-        ordered = ordered if is_monotonic(roles.numbers[ordered[0]].values) else []
-    rest = [at for at in (by_name if options.time else plain + ordered) if at not in used]
-    return found + [([at], lambda at=at: times_of(at)) for at in rest]
+    if ordered and not (found or plain or options.time or groups is not None or "year" in parts):
+        ordered = [] if _restarts(numbers[ordered[0]].values) else ordered
+    years = ordered if "year" in parts and not found else []
+    rest = dict.fromkeys(ranked if options.time else years + plain + ordered)
+    return found + [([at], partial(times_of, at)) for at in rest if at not in used]
 
 
 def _from_calendar(numbers: dict[str, Array]) -> Times | None:

@@ -10,11 +10,20 @@ import pyarrow.compute as pc
 
 from tsvista._runtime.arrays import Array
 from tsvista._runtime.threads import map_in_order
-from tsvista.io.contents import Table
-from tsvista.io.date_forms import DateForm, date_form, is_date
-from tsvista.io.options import ReadOptions
-from tsvista.io.shapes import bytes_of, is_gap, sample_of, shape_of, shapes_of, translated
-from tsvista.series.time_columns import is_monotonic
+from tsvista._runtime.wording import spelled
+from tsvista.series.cells.date_forms import DateForm, date_form, is_date
+from tsvista.series.cells.shapes import (
+    bytes_of,
+    is_gap,
+    is_text,
+    sample_of,
+    shape_of,
+    shapes_of,
+    translated,
+)
+from tsvista.series.cells.table import Table
+from tsvista.series.options import TableOptions
+from tsvista.series.values.patterns import is_monotonic
 
 _NOT_A_TIME = np.iinfo(np.int64).min
 _DOTS_TO_COLONS = bytes.maketrans(b".", b":")
@@ -32,16 +41,28 @@ class Times(NamedTuple):
     note: str = ""
 
 
-def holds_dates(cells: Any, options: ReadOptions) -> bool:
-    """Whether most of a column's cells are dates or times of day."""
+def kind_of_times(cells: Any, options: TableOptions) -> str | None:
+    """Whether most of a column's cells are each a "date", a "time of day" or a "duration"."""
     if pa.types.is_temporal(cells.type):
-        return True
-    first = [cell and is_date(cell) for cell in cells[:3].to_pylist()]
-    sample = first if all(first) else list(map(is_date, sample_of(cells, options.na)))
-    return 2 * sum(sample) >= len(sample) > 0
+        if pa.types.is_duration(cells.type):
+            return "duration"
+        return "time of day" if pa.types.is_time(cells.type) else "date"
+    if not is_text(cells):
+        return None
+    sample = cells[:3].to_pylist()
+    if not all(cell and is_date(cell) for cell in sample):
+        sample = sample_of(cells, options.na)
+    forms = list(filter(None, (date_form(shape_of(cell)) for cell in sample)))
+    if not 2 * len(forms) >= len(sample) > 0:
+        return None
+    if forms[0].has_day:
+        return "date"
+    return (
+        "time of day" if "hour" in forms[0].spans and "days" not in forms[0].spans else "duration"
+    )
 
 
-def times_in(table: Table, position: int, options: ReadOptions) -> Times:
+def times_in(table: Table, position: int, options: TableOptions) -> Times:
     """Read a column of dates or times of day. Gaps become NaT."""
     cells = table.columns[position]
     if pa.types.is_temporal(cells.type):
@@ -82,7 +103,7 @@ def _typed(cells: Any) -> Times:
 class _Column:
     """The fields of a column's dates, gathered shape by shape."""
 
-    def __init__(self, table: Table, position: int, options: ReadOptions) -> None:
+    def __init__(self, table: Table, position: int, options: TableOptions) -> None:
         self.table, self.position, self.order = table, position, options.date_order
         cells, shapes, self.codes = shapes_of(table.columns[position], options.na)
         if _is_dotted_clock(table.names[position], shapes):
@@ -207,7 +228,7 @@ class _Column:
             return "day"
         differs = self.is_known & (readings[orders[0]] != readings[orders[-1]])
         if differs.any():
-            choices = " or ".join(f"--date-order {order}" for order in orders)
+            choices = " or ".join(spelled(date_order=order) for order in orders)
             raise self._error(differs, f"could have its {' or its '.join(orders)} first", choices)
         return orders[0]
 
@@ -226,7 +247,7 @@ class _Column:
 
     def _error(self, wrong: Array, fault: str, way_on: str = "") -> ValueError:
         row, table = int(wrong.argmax()), self.table
-        advice = f"pass {way_on}" if way_on else "correct it, or keep row order with --time none"
+        advice = f"pass {way_on}" if way_on else "correct it, or keep row order with time='none'"
         return ValueError(
             f"{table.cell(self.position, row)!r} in column {table.title(self.position)}, "
             f"{table.place(row)}, {fault}; {advice}"

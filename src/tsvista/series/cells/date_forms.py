@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from tsvista.io.shapes import shape_of
+from tsvista.series.cells.shapes import shape_of
 
 _MONTHS = (
     "january januar janvier enero gennaio janeiro jänner",

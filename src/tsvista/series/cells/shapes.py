@@ -41,6 +41,10 @@ def is_gap(cell: str) -> bool:
     return cell.lower() in GAP_WORDS
 
 
+def is_text(cells: Any) -> bool:
+    return pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)
+
+
 def sample_of(cells: Any, na: tuple[str, ...]) -> list[str]:
     """Some trimmed cells from all over a column, other than gaps."""
     cells = cells.drop_null() if cells.null_count else cells

@@ -43,7 +43,7 @@ def widen(narrow: Array) -> Floats:
     """Convert float32 or float16 through the shortest decimal: float32(0.1) becomes 0.1."""
     if narrow.dtype.itemsize == 2:
         return _half_precision_decimals()[narrow.astype(np.float16).view(np.uint16)]
-    from tsvista.series.shortest import shortest_decimals
+    from tsvista.series.values.shortest import shortest_decimals
 
     return shortest_decimals(narrow)
 

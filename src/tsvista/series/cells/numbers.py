@@ -12,10 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tsvista._runtime.arrays import Array
-from tsvista.io.contents import Table
-from tsvista.io.date_forms import is_date
-from tsvista.io.options import ReadOptions
-from tsvista.io.shapes import is_gap, sample_of, shape_of, shapes_of, translated
+from tsvista._runtime.wording import spelled
+from tsvista.series.cells.date_forms import is_date
+from tsvista.series.cells.shapes import is_gap, is_text, sample_of, shape_of, shapes_of, translated
+from tsvista.series.cells.table import Table
+from tsvista.series.options import TableOptions
 
 _SPACES = " \u00a0\u202f\u2009"
 _CURRENCY = r"(?:R|US|A|C|NZ|HK)?\$|[£¥€₹₩₽₺¢]|(?:USD|EUR|GBP|CHF|JPY)\s"
@@ -35,6 +36,7 @@ _PLAIN = {
     ",": re.compile(r"[-+]?\d+(,\d+)?([eE][-+]?\d+)?"),
 }
 _SURELY_DECIMAL = re.compile(r"[-+]?(?:(?:0?|\d{4,})[.,].*|\d+[.,](?:\d{0,2}|\d{4,}|\d*[eE].*))")
+_POWERS = {"k": 3, "K": 3, "M": 6, "B": 9, "T": 12}
 _SWAP_MARKS = bytes.maketrans(b",.", b".,")
 COMMONEST_GAPS = ("NA", "N/A", "#N/A", "null", "NULL", "None", ".", "?", "-")
 _FIRST_CELLS = 8
@@ -81,7 +83,7 @@ def likely_type(typical: Iterable[str], may_have_commas: bool) -> Any:
 
 
 def numbers_in(
-    table: Table, positions: list[int], options: ReadOptions
+    table: Table, positions: list[int], options: TableOptions
 ) -> tuple[dict[int, Numbers], list[str]]:
     """Read those of the columns that hold numbers, and note a decimal comma."""
     read = {at: _column(table.columns[at], options.decimal, options.na) for at in positions}
@@ -93,6 +95,31 @@ def numbers_in(
             found[at] = _settled(table, at, numbers, common, options.na)
     has_comma = any(numbers.mark == "," for numbers in found.values())
     return found, ["decimal comma"] * has_comma
+
+
+def truth_values(cells: Any) -> Numbers | None:
+    """A column of true and false, as ones and zeros."""
+    try:
+        return Numbers(cells.cast(pa.bool_()).cast(pa.float64()).to_numpy(zero_copy_only=False))
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+        return None
+
+
+def check_numbers(table: Table, position: int, numbers: Numbers) -> None:
+    """Refuse a column that has a bad cell, or whose decimal mark is in doubt."""
+    row = numbers.unsure_row if numbers.bad_row is None else numbers.bad_row
+    if row is None:
+        return
+    text = table.cell(position, row)
+    cell = f"{text!r} in column {table.title(position)}, {table.place(row)},"
+    if numbers.bad_row is None:
+        raise ValueError(
+            f"{cell} could have decimals or thousands; pass decimal='.' or decimal=','"
+        )
+    raise ValueError(
+        f"{cell} is not a number like the others; correct it, pass {spelled(na=text)} if it marks "
+        f"a gap, or leave the column out with {spelled(exclude=table.key(position))}"
+    )
 
 
 def plain_numbers(cells: Any) -> Array | None:
@@ -114,7 +141,7 @@ def _column(cells: Any, mark: str | None, na: tuple[str, ...]) -> Numbers | None
     if pa.types.is_integer(cells.type) or pa.types.is_floating(cells.type):
         proven = "." if pa.types.is_floating(cells.type) else None
         return Numbers(cells.to_numpy(zero_copy_only=False), mark=proven)
-    if not pa.types.is_string(cells.type) and not pa.types.is_large_string(cells.type):
+    if not is_text(cells):
         return None
     first = [cell[:_LONGEST_NUMBER] for cell in cells[:_FIRST_CELLS].to_pylist() if cell]
     is_proven = any(map(_SURELY_DECIMAL.fullmatch, first))
@@ -199,7 +226,14 @@ def _by_shape(cells: Any, mark: str | None, na: tuple[str, ...]) -> Numbers | No
     for code, form in forms.items():
         units[form.unit, form.is_money] += counts[code]
     unit, is_money = max(units, key=lambda it: (it[1], units[it]), default=("", False))
-    allowed = (unit, "") if is_money else (unit,)
+    allowed = {unit, ""} if is_money else {unit}
+    # Letters may stand for thousands and millions, but one `12B` among plain numbers is a slip.
+    if (
+        len(units) > 1
+        and {it for it, _ in units} <= {"", *_POWERS}
+        and units.total() > units["", False] + 1
+    ):
+        unit, allowed = "", {"", *_POWERS}
     is_good = np.zeros(len(shapes), bool)
     for code, form in forms.items():
         is_good[code] = (mark or ".") in form.marks and form.unit in allowed
@@ -215,10 +249,10 @@ def _by_shape(cells: Any, mark: str | None, na: tuple[str, ...]) -> Numbers | No
         numbers = replace(numbers, unsure_row=int(is_marked[codes].argmax()))
     if not is_bad.any():
         return numbers
-    is_text = is_bad.copy()
-    is_text[list(forms)] = False
-    if counts[list(forms)].sum() < counts[is_text].sum():
-        distinct_words = pc.count_distinct(cells.filter(is_text[codes])).as_py()
+    is_word = is_bad.copy()
+    is_word[list(forms)] = False
+    if counts[list(forms)].sum() < counts[is_word].sum():
+        distinct_words = pc.count_distinct(cells.filter(is_word[codes])).as_py()
         if pc.count_distinct(kept).as_py() <= distinct_words:
             return None  # notes or codes, a few of which happen to be numbers
     return replace(numbers, bad_row=int(is_bad[codes].argmax()))
@@ -249,6 +283,7 @@ def _bare(cells: Any, shapes: list[str], unit: str, mark: str) -> Any:
     changes = {character: "" for character in characters if character.isspace()}
     changes |= dict.fromkeys("'’)" + ("," if mark == "." else "."), "")
     changes |= dict.fromkeys("−–(", "-") | {"D": "e"} | ({",": "."} if mark == "," else {})
+    changes |= {} if unit else {letter: f"e{power}" for letter, power in _POWERS.items()}
     for old, new in changes.items():
         if old in characters:
             cells = pc.replace_substring(cells, old, new)

@@ -1,0 +1,1 @@
+"""Columns of text to numbers and dates, for files and frames alike."""
