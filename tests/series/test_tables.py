@@ -92,7 +92,10 @@ def test_every_form_and_order_gives_one_result(clock, bystander, order, fault, t
     frame = frame.iloc[np.r_[order, order[-1]] if fault == "repeat" else order]
     forms = forms_of(frame.reset_index(drop=True), tmp_path_factory.mktemp("forms"))
     found = {name: outcome(call) for name, call in forms.items()}
-    expected = {None: tv.feature_vector([X, Y]).tolist(), "marker": {"na": -9999}}
+    expected = {
+        None: tv.feature_vector([X, Y]).tolist(),
+        "marker": {"na": -9999, "missing": "interpolate"},
+    }
     assert found == dict.fromkeys(forms, expected.get(fault, found["csv"]))
     assert fault != "repeat" or isinstance(found["csv"], dict) or clock == "a counter"
 

@@ -53,16 +53,12 @@ def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
         raise ValueError("no file was given")
     found: list[Source] = []
     for path in given:
-        if path != STANDARD_INPUT and Path(path).is_dir() and not parts_of_dataset(path):
+        is_folder = path != STANDARD_INPUT and Path(path).is_dir()
+        if is_folder and not parts_of_dataset(path):
             found += _in_folder(path, is_one_of_several=len(given) > 1)
         elif path == STANDARD_INPUT or Path(path).exists():
-            name = (
-                "stdin"
-                if path == STANDARD_INPUT
-                else _without_suffix(
-                    Path(path).resolve().name if Path(path).is_dir() else Path(path).name
-                )
-            )
+            own = (Path(path).resolve() if is_folder else Path(path)).name
+            name = "stdin" if path == STANDARD_INPUT else _without_suffix(own)
             found.append(Source(path, _as_text(name), is_alone=len(given) == 1))
         else:
             raise NoSuchFileError(f"{path}: there is no such file or folder")

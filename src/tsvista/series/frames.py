@@ -88,14 +88,14 @@ def frame_table(frame: Any) -> "Table":
     from tsvista.series.cells.table import Table
 
     first_number, index = _first_number(frame), frame.index
-    names = [_name_of(label) * first_number for label in frame.columns]
-    columns = [column for _, column in frame.items()]
+    own = list(enumerate(map(_name_of, frame.columns.tolist())))
+    names = [name * first_number for _, name in own]
+    columns = list(frame.to_numpy().T) if _holds_floats(frame) else [it for _, it in frame.items()]
     known = set(frame.attrs.get("channels", ()))
     units = frame.attrs.get("units", {})
     if not (type(index).__name__ == "RangeIndex" and index.start == 0 and index.name is None):
         names += ["" if name is None else str(name) for name in index.names]
-        columns += [index.get_level_values(level) for level in range(index.nlevels)]
-    own = list(enumerate(map(_name_of, frame.columns)))
+        columns += map(index.get_level_values, range(index.nlevels))
     return Table(
         names,
         [_as_arrow(column, name) for column, name in zip(columns, names, strict=True)],
@@ -130,20 +130,22 @@ def _as_it_was_read(frame: Any) -> Series | None:
     if known is None or not len(frame) or not is_in_order(frame.index):
         return None
     channels = tuple(frame.columns.tolist())
-    if not 0 < len(channels) == len(set(channels) & set(known)):
-        return None
-    values = frame.to_numpy()
-    if values.dtype != np.float64 or (frame.dtypes != np.float64).any():
+    if not 0 < len(channels) == len(set(channels) & set(known)) or not _holds_floats(frame):
         return None
     units = frame.attrs.get("units")
     return Series(
-        frozen(values.T),
+        frozen(frame.to_numpy().T),
         channels,
         (0,) * len(channels),
         frame.index,
         is_timed=is_time_index(frame.index),
         units=units and tuple(units.get(name, "") for name in channels),
     )
+
+
+def _holds_floats(frame: Any) -> bool:
+    """If so, all columns can be had in one call, which pandas answers far sooner."""
+    return set(frame.dtypes.tolist()) == {np.dtype(float)}
 
 
 def _to_pandas(frame: Any) -> Any:
@@ -169,7 +171,7 @@ def _as_arrow(column: Any, name: str) -> Any:
 
     from tsvista.series.cells.table import plain_column
 
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iuf":
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iufM":
         return pa.array(np.asarray(column, column.dtype.newbyteorder("=")))
     if column.dtype.kind == "c":
         raise ValueError(f"column {name!r} is complex. Complex data not supported: pass abs()")

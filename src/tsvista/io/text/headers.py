@@ -298,7 +298,7 @@ def _merit(row: Row, kinds: dict[int, str]) -> tuple[Any, ...]:
 def _names(best: Row, heads: list[Row]) -> list[str]:
     """The best row's names, completed from the header's other rows."""
     names = [" ".join(cell.split()) for cell in best.cells]
-    others = [row for row in heads if row is not best]
+    others = [row for row in heads if row is not best and len(row.cells) > 1]
     for row in others:
         for at, cell in enumerate(row.cells[: len(names)]):
             if (

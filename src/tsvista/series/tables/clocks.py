@@ -56,16 +56,19 @@ class ClockFinder:
         self.rows: Ints | slice = slice(None)
         self.found: dict[int, Clock] = {}
         self.has_dates = False
+        self._known: dict[int, Array] = {}
 
     def among(self, columns: list[int], rows: Ints | slice) -> dict[int, Clock]:
         """The clocks and counters, by position. None of `self.channels` is one."""
-        self.rows, self.found = rows, {}
+        self.rows, self.found, self._known = rows, {}, {}
         self._find_dates(columns)
         self.has_dates = bool(self.found)
         numeric = [at for at in columns if at in self.numbers and at not in self.found]
-        numeric = [at for at in numeric if len(self._values(at, 1)) or len(self._values(at))]
+        numeric = [at for at in numeric if len(self._values(at))]
         if len(numeric) == 1 and not self.found:
-            return {}  # a lone column is what was measured
+            is_time = is_named(self.table.names[numeric[0]], "time", "clock")
+            if not (is_time and patterns.is_monotonic(self._values(numeric[0]))):
+                return {}  # a lone column is what was measured
         open_ = [at for at in numeric if at not in self.channels]
         for at in sorted(open_, key=lambda at: is_named(self.table.names[at], "age")):
             self._note(at, self._by_name(at))
@@ -83,9 +86,10 @@ class ClockFinder:
         if clock is not None and at not in self.channels:
             self.found[at] = clock
 
-    def _values(self, at: int, most: int | None = None) -> Array:
-        rows = self.rows if isinstance(self.rows, slice) else self.rows[:most]
-        return patterns.known(self.numbers[at].values[rows][:most])
+    def _values(self, at: int) -> Array:
+        if at not in self._known:
+            self._known[at] = patterns.known(self.numbers[at].values[self.rows])
+        return self._known[at]
 
     def _has_clock(self) -> bool:
         kinds = [clock.kind for clock in self.found.values() if clock.is_sure]
@@ -95,7 +99,9 @@ class ClockFinder:
     def _may_be_channel(self, at: int) -> bool:
         is_key = is_named(self.table.names[at], "label", "channel key", "case key", "key")
         values = self._values(at)
-        return not (is_key or at in self.table.index or (values[-1] == values[0] == values).all())
+        return not (
+            is_key or at in self.table.index or (values[-1] == values[0] and not np.ptp(values))
+        )
 
     def _find_dates(self, columns: list[int]) -> None:
         table, numbers = self.table, self.numbers
@@ -110,7 +116,9 @@ class ClockFinder:
             if kind is not None:
                 self._note(at, Clock(DATES, f"it holds a {kind} in each row"))
             elif at not in numbers and is_named(name, "time") and cells.null_count < len(cells):
-                self._note(at, Clock(DATES, "of its name"))  # reading it will say what is wrong
+                self._note(
+                    at, Clock(DATES, "its name says so")
+                )  # reading it will say what is wrong
             elif hints(name).words == "month" and (months := _month_numbers(cells)) is not None:
                 numbers[at] = Numbers(months)
 
@@ -143,19 +151,21 @@ class ClockFinder:
             if not (patterns.ticks(values) or _is_shuffled_grid(values)):
                 return None
             is_count = patterns.is_whole(values) and hints(name).words not in _STEP_NAMES
-            return Clock(COUNTER if is_count else NUMBERS, "of its name and its even steps")
+            return Clock(
+                COUNTER if is_count else NUMBERS, "its name suggests so, and its steps are even"
+            )
         if not may_be_time_name(name) and "calendar" not in kinds:
             return None
         if are_dates(values, name):
-            return Clock(NUMBERS, "of its name, and numbers of the size of dates")
+            return Clock(NUMBERS, "its name suggests so, and its numbers are dates")
         # Beside a clock, a `cpu_time` that merely grows is a total.
         is_total = self._has_clock() and hints(name).words.endswith(" time")
         if may_be_time_name(name) and (patterns.ticks if is_total else patterns.runs)(values):
-            return Clock(NUMBERS, "of its name, and values that run one way")
+            return Clock(NUMBERS, "its name suggests so, and its values run one way")
         if may_be_time_name(name) and patterns.is_grid(values):
-            return Clock(NUMBERS, "of its name, and evenly spaced values")
+            return Clock(NUMBERS, "its name suggests so, and it is evenly spaced")
         if "time" in kinds and (self.has_dates or len(values) == 1):
-            return Clock(NUMBERS, "of its name", is_sure=len(values) == 1)
+            return Clock(NUMBERS, "its name says so", is_sure=len(values) == 1)
         return None
 
     def _calendar_part(self, name: str, values: Array) -> Clock | None:
@@ -167,12 +177,12 @@ class ClockFinder:
         if values.min() < lowest or values.max() > highest:
             return None
         if part == "year" and patterns.are_years(values):
-            return Clock(part, "of its name, and values that are years")
+            return Clock(part, "its name suggests so, and its values are years")
         if "year" in parts and coarser in parts | {"day"} and not self.has_dates:
             return Clock(part, "it is named as part of a date")
         follows, is_constant = self.has_dates or coarser in parts, not np.ptp(values)
         if patterns.runs(values) or patterns.is_grid(values) or (follows and is_constant):
-            return Clock(part, "of its name, and values that run as a calendar's do")
+            return Clock(part, "its name suggests so, and it runs as a calendar does")
         return Clock(part, "it is named as part of a date", is_sure=False) if follows else None
 
     def _age(self, at: int, values: Array) -> Clock | None:
@@ -198,7 +208,7 @@ class ClockFinder:
             self.found |= self._unnamed_date(at, later)
         if at in self.found or not later or len(values) < (SHORTEST_PROOF if name else 4):
             return
-        is_sorted = patterns.is_monotonic(values[:16]) and patterns.is_monotonic(values)
+        is_sorted = patterns.is_monotonic(values)
         is_even = is_sorted and patterns.steady_step(values, 0.9 if name else 2 / 3)
         if is_even and patterns.are_years(values):
             self.found[at] = Clock(NUMBERS, "it holds evenly spaced years")
@@ -224,13 +234,12 @@ class ClockFinder:
         return at in self.table.index or is_saved
 
     def _anywhere(self, at: int) -> Clock | None:
-        name, values = self.table.names[at], self._values(at, 16)
+        name, values = self.table.names[at], self._values(at)
         if self._is_index(at):
             return self._of_index(at)
-        if len(values) >= SHORTEST_PROOF and patterns.counts(values):
-            values = self._values(at)
+        if patterns.counts(values):
             wraps = not patterns.is_monotonic(values) and np.ptp(values) >= _LEAST_MODULUS - 1
-            if patterns.counts(values) and (wraps or not name):
+            if wraps or not name:
                 return Clock(COUNTER, "it counts in ones")
         if self._has_clock():
             return None
@@ -256,7 +265,7 @@ class ClockFinder:
             return None
         signs = [patterns.is_distinct(values), patterns.starts_near_zero(values)]
         if is_time and all(signs):
-            return Clock(NUMBERS, "of its name, and values that are spread as times are")
+            return Clock(NUMBERS, "its name says so, and it is spread as times are")
         if any(signs) if is_time else all(signs) and len(values) >= 2 * SHORTEST_PROOF:
             return self._in_doubt(at)
         return None
@@ -305,9 +314,9 @@ def _is_long_and_distinct(values: Array) -> bool:
 
 def _is_shuffled_grid(values: Array) -> bool:
     first = values[:200]  # these spare most measurements the sorting
-    if len(first) < SHORTEST_PROOF or 2 * len(np.unique(first)) < len(first):
+    if len(first) < SHORTEST_PROOF or 2 * len(set(first.tolist())) < len(first):
         return False
-    is_plausible = not patterns.is_monotonic(values) and patterns.is_spread_evenly(first)
+    is_plausible = patterns.is_spread_evenly(first) and not patterns.is_monotonic(values)
     return is_plausible and patterns.is_grid(values)
 
 

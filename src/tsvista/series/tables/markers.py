@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, frozen
+from tsvista._runtime.choices import MIN_COVERAGE
 from tsvista.series.options import TableOptions
 
 _NINES = (999, 9999, 99999, 999999, 99.99, 999.9, 999.99, 9999.9, 9999.99, 99999.9)
@@ -33,10 +34,12 @@ def without_markers(
         for end in (lowest[channel], highest[channel]):
             if end in suspects and _lies_far_outside(end, values[channel]):
                 number = repr(end).removesuffix(".0")
+                is_rare = (values != end).all(axis=0).mean() >= MIN_COVERAGE
+                filling = ", missing='interpolate'" * bool(is_rare and options.missing == "error")
                 raise ValueError(
                     f"{number} in {place(channel, int((values[channel] == end).argmax()))}, is a "
-                    f"usual mark for a gap and lies far from the other values; pass na={number} if "
-                    f"it is a gap, or not_na={number} if it is data"
+                    f"usual mark for a gap and lies far from the other values; pass na={number}"
+                    f"{filling} if it is a gap, or not_na={number} if it is data"
                 )
     return values
 

@@ -145,7 +145,7 @@ def _reason_to_leave_out(
     if at in known:
         return None
     if at in clocks:
-        return f"it is a clock or a counter, since {clocks[at].why}"
+        return f"it is a spare clock or a counter: {clocks[at].why}"
     if table.columns[at].null_count == table.length or (at in numbers and _is_empty(numbers[at])):
         return "it is empty"
     if at in table.index:

@@ -1,5 +1,7 @@
 """The patterns by which the values of a clock or a counter differ from those of a measurement."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Ints
@@ -12,8 +14,8 @@ _YEARS = (1500, 2200)
 
 def known(values: Array) -> Array:
     """The values without their gaps."""
-    is_known = values.dtype.kind != "f" or np.isfinite(values)
-    return values if np.all(is_known) else values[is_known]
+    is_known = np.isfinite(values)
+    return values if np.count_nonzero(is_known) == len(values) else values[is_known]
 
 
 def is_whole(values: Array) -> bool:
@@ -25,6 +27,8 @@ def is_whole(values: Array) -> bool:
 
 def is_monotonic(values: Array) -> bool:
     """Whether the values never fall, or never rise."""
+    if len(first := values[:8].tolist()) == 8 and sorted(first) not in (first, first[::-1]):
+        return False
     earlier, later = values[:-1], values[1:]
     return not (later < earlier).any() or not (later > earlier).any()
 
@@ -36,7 +40,7 @@ def is_distinct(values: Array) -> bool:
 
 def are_years(values: Array) -> bool:
     """Whether all values lie where the years of recorded series do."""
-    return bool(_YEARS[0] <= values.min() and values.max() <= _YEARS[1])
+    return bool(_YEARS[0] <= values[0] and _YEARS[0] <= values.min() and values.max() <= _YEARS[1])
 
 
 def resets(values: Array) -> Ints:
@@ -69,7 +73,10 @@ def ticks(values: Array) -> bool:
 
 def counts(values: Array) -> bool:
     """Whether the values go up or down in ones, perhaps starting again now and then."""
-    is_plausible = len(values) >= SHORTEST_PROOF and (abs(np.diff(values[:4] * 1.0)) == 1).any()
+    first = values[:4].tolist()
+    is_plausible = len(values) >= SHORTEST_PROOF and any(
+        abs(b - a) == 1 for a, b in pairwise(first)
+    )
     return bool(
         is_plausible and is_whole(values) and abs(steady_step(values)) == 1 and runs(values)
     )
@@ -87,7 +94,8 @@ def is_spread_evenly(values: Array) -> bool:
     ordered = np.sort(values).astype(np.float64)
     shares = (ordered - ordered[0]) / (ordered[-1] - ordered[0] or 1)
     return bool(
-        abs(shares - np.linspace(0, 1, len(shares))).max() < 0.03 + 1.5 / len(shares) ** 0.5
+        abs(shares - np.arange(len(shares)) / max(len(shares) - 1, 1)).max()
+        < 0.03 + 1.5 / len(shares) ** 0.5
     )
 
 
