@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-floors lint bench
 
 demo: $(VENV)/.has-tsvista
 	$(BIN)/tsvista features examples/sensors.csv
@@ -10,6 +10,14 @@ demo: $(VENV)/.has-tsvista
 
 test: $(VENV)/.has-test
 	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+
+# The tests, with each dependency at the oldest version that pyproject.toml allows.
+test-floors: $(VENV)/.has-tsvista
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)-floors
+	$(BIN)/uv pip install --quiet --python $(VENV)-floors --resolution lowest-direct \
+		--editable ".[graphs,dask]" --group test
+	$(VENV)-floors/bin/python -m pytest -n 2 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .

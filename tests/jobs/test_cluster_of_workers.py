@@ -4,7 +4,10 @@ import socket
 import subprocess
 import sys
 import threading
+from concurrent.futures import Executor, Future
 from contextlib import ExitStack
+from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -121,3 +124,45 @@ def test_an_unreachable_scheduler_is_a_clear_error(tsvista):
     result = tsvista("features", "any.csv", "--scheduler", free_address())
     assert result.status == 1
     assert result.err.startswith("error: no Dask scheduler answers at tcp://127.0.0.1")
+
+
+class Deadly(Executor):
+    """Stands for a cluster on which one file kills its worker, and every task that is beside it."""
+
+    def __init__(self):
+        self.waiting, self.most = [], 0
+
+    def submit(self, function, *arguments):
+        self.waiting.append((Future(), function, arguments))
+        self.most = max(self.most, len(self.waiting))
+        return self.waiting[-1][0]
+
+    def work(self, *_, **__):
+        tasks, self.waiting = self.waiting[:3], self.waiting[3:]
+        dies = any("r07.csv" in repr(arguments) for _, _, arguments in tasks)
+        for future, function, arguments in tasks:
+            if dies:
+                future.set_exception(distributed.KilledWorker("task", None, 3))
+            else:
+                future.set_result(function(*arguments))
+
+
+def test_a_file_that_kills_its_worker_fails_alone_and_much_work_is_queued(
+    tmp_path, rng, monkeypatch
+):
+    for at in range(200):
+        np.savetxt(tmp_path / f"r{at:02}.csv", rng.normal(size=9))
+    executor = Deadly()
+    for module in ("dispatch", "survey"):
+        monkeypatch.setattr(f"tsvista.jobs.engine.{module}.wait", executor.work)
+    client = SimpleNamespace(
+        status="running", nthreads=lambda: {"a": 1}, get_executor=lambda pure: executor
+    )
+    report = tv.write_features(tmp_path, tmp_path / "out/f.csv", client=client)
+    assert (report.n_rows, [Path(it.path).name for it in report.failures]) == (199, ["r07.csv"])
+    assert executor.most >= 40  # an adaptive cluster grows by what waits
+
+
+def test_tls_without_certificates_is_one_line(recordings, tsvista):
+    result = tsvista("features", recordings, "--scheduler", free_address().replace("tcp", "tls"))
+    assert (result.status, result.err.count("\n"), "certificates" in result.err) == (1, 1, True)

@@ -192,6 +192,24 @@ def test_a_killed_run_goes_on_to_the_same_bytes(tmp_path, rng, tsvista):
     assert sorted(path.name for path in tmp_path.glob("*.*")) == ["f.csv", "many.npy"]
 
 
+def test_a_killed_image_job_goes_on_to_the_same_bytes(tmp_path, rng, tsvista):
+    np.save(tmp_path / "many.npy", rng.normal(size=(1500, 1, 100)))
+    command = ["images", tmp_path / "many.npy", "-j", "1", "-o"]
+    log = tmp_path / ".set.tsvista-work-wal"
+    with subprocess.Popen([sys.executable, "-m", "tsvista", *command, tmp_path / "set"]) as child:
+        while child.poll() is None and not (log.exists() and log.stat().st_size > 3_000_000):
+            time.sleep(0.005)
+        child.kill()
+    assert not (tmp_path / "set").exists()
+    assert "going on" in tsvista(*command, tmp_path / "set").err
+    tsvista(*command, tmp_path / "whole")
+    resumed, whole = (
+        [it.read_bytes() for it in sorted((tmp_path / name).rglob("*.*"))]
+        for name in ("set", "whole")
+    )
+    assert (len(resumed), resumed) == (1502, whole)
+
+
 def test_a_collection_larger_than_its_share_of_memory_is_streamed(tmp_path, rng, monkeypatch):
     cases = rng.normal(size=(60, 2, 100))
     np.save(tmp_path / "many.npy", cases)

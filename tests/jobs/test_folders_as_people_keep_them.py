@@ -1,5 +1,6 @@
 import contextlib
 import os
+import sqlite3
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 
 import tsvista as tv
 from tsvista.io.sources import find_sources
+from tsvista.jobs.engine.checkpoint import checkpoint_for
 
 
 @pytest.fixture
@@ -128,3 +130,88 @@ def test_a_split_of_times_with_offsets_needs_its_own_offset(make, tsvista):
     assert tsvista(*command, "2024-02-01").status == 1
     assert tsvista(*command, "2024-02-01T00:00+09:00").status == 0
     assert pd.read_csv("set/manifest.csv").query("split == 'train'")["last_step"].max() == 30
+
+
+def test_the_sides_of_a_split_are_kept(make, tsvista, rng):
+    make(*(f"in/{side}/{kind}/r.csv" for side in ("train", "test") for kind in ("cat", "dog")))
+    np.savez(
+        "a.npz",
+        X_train=rng.random((2, 9)),
+        y_train=[0, 1],
+        X_test=rng.random((2, 9)),
+        y_test=[0, 1],
+    )
+    for name in ("P_TRAIN.ts", "P_TEST.ts"):
+        Path(name).write_text("@classLabel true a b\n@data\n1,3,2:a\n2,1,3:b\n")
+    for inputs in (["in"], ["a.npz"], ["P_TRAIN.ts", "P_TEST.ts"]):
+        tv.write_images(inputs, "set")
+        tv.write_features(inputs, "f.csv")
+        manifest, table = pd.read_csv("set/manifest.csv"), pd.read_csv("f.csv")
+        assert manifest["split"].value_counts().to_dict() == {"train": 2, "test": 2}
+        assert manifest["split"].tolist() == table["split"].tolist()
+        for image, side, case in manifest[["image", "split", "case"]].to_numpy():
+            assert image.startswith(f"{side}/")
+            assert side in case.lower()
+
+
+@pytest.mark.parametrize("rosters", [["0"], ["0", "r3x", "z"]])
+def test_most_files_decide_the_channels(rosters, make, monkeypatch):
+    monkeypatch.setattr("tsvista.jobs.engine.survey._SAMPLES", (3, 3))  # which the rosters mislead
+    make(*(f"in/r{at}.csv" for at in range(1, 7)))
+    for name in rosters:
+        Path(f"in/{name}.csv").write_text("who,age\nann,31\nbo,25\ncy,60\n")
+    report = tv.write_features("in", "f.csv")
+    assert (report.n_rows, [Path(it.path).stem for it in report.failures]) == (6, rosters)
+    assert "lacks 'a', 'b' and adds 'age'" in report.failures[0].reason
+
+
+@pytest.mark.parametrize(("command", "output"), [("features", "f.csv"), ("images", "f.npy")])
+def test_a_job_that_mostly_fails_replaces_nothing(command, output, make, tsvista):
+    make("in/1.csv", "in/2.csv", "in/3.csv")
+    tsvista(command, "in", "-o", output)
+    before = Path(output).read_bytes()
+    for name in ("in/2.csv", "in/3.csv"):
+        Path(name).write_text("a,b\n1,2\n,3\n4,5\n")
+    result = tsvista(command, "in", "-o", output)
+    assert (result.status, Path(output).read_bytes()) == (1, before)
+    assert f"{output} is left as it was" in result.err
+
+
+def test_a_truncated_first_file_is_named_and_sets_no_size(make, tsvista):
+    make("in/1.csv", "in/2.csv", "in/3.csv")
+    Path("in/1.csv").write_text("a,b\n1,2\n5,3\n4,5\n")
+    assert "usual 30 steps: '1'" in tsvista("images", "in", "-o", "a.npy").err
+    assert np.load("a.npy").shape == (3, 2, 30, 30)
+
+
+def test_a_range_that_misses_a_channel_is_refused(make, tsvista):
+    Path("p.csv").write_text("share,hpa\n0.5,1013\n0.25,1011\n2,1012\n0.75,1020\n")
+    command = ["images", "p.csv", "-o", "a.npy", "--range", 0, 1]
+    result = tsvista(*command)
+    assert (result.status, Path("a.npy").exists()) == (1, False)
+    assert "'hpa' lies in the range" in result.err
+    assert "--range 0.25 1020.0" in result.err
+    assert "25% of the values were clipped" in tsvista(*command, "--columns", "share").err
+
+
+def test_wildcards_that_no_shell_has_expanded(make, tsvista):
+    make("in/a1.csv", "in/a2.csv", "in/b.csv", "in/[b].csv")
+    assert tsvista("features", "in/a*.csv").out == tsvista("features", "in/a1.csv", "in/a2.csv").out
+    assert list(tv.read_collection("in/[b].csv")[0]) == ["[b]"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows always has locks")
+def test_a_file_system_without_locks(make, monkeypatch):
+    connect = sqlite3.connect
+
+    def without_locks(address, **options):
+        if "unix-none" not in address:
+            raise sqlite3.OperationalError("disk I/O error")
+        return connect(address, **options)
+
+    make("a.csv")
+    monkeypatch.setattr(sqlite3, "connect", without_locks)
+    with checkpoint_for(Path("f.csv"), ""), pytest.raises(OSError, match="another run"):
+        tv.write_features("a.csv", "f.csv")
+    assert tv.write_features("a.csv", "f.csv").n_rows == 1
+    assert sorted(it.name for it in Path().iterdir()) == ["a.csv", "f.csv"]

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+import tsvista as tv
 from tsvista.series.values import bins
 
 
@@ -39,3 +40,14 @@ def test_transitions_are_shares_of_the_steps_out_of_a_bin():
 def test_a_bad_number_of_bins_is_refused(n_bins):
     with pytest.raises(ValueError, match="n_bins"):
         bins.check_bins(n_bins)
+
+
+@pytest.mark.parametrize("n_bins", [2, 8])
+def test_a_series_that_is_mostly_at_its_maximum_has_two_bins(n_bins):
+    oxygen = np.where(np.arange(200) % 20, 100.0, 97 + np.arange(200) % 3)
+    oxygen[5] = 100
+    expected = tv.mtf(1.0 * (oxygen < 100), n_bins=2, strategy="uniform")
+    np.testing.assert_array_equal(tv.mtf(oxygen, n_bins=n_bins), expected)
+    learned = tv.MarkovTransitionField(n_bins=n_bins, learn=True).fit_transform([oxygen])
+    np.testing.assert_array_equal(learned[0], expected)
+    assert tv.quantile_graph(oxygen, n_bins).n_edges == 3

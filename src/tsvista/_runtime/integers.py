@@ -5,14 +5,17 @@ from typing import Any, cast
 
 import numpy as np
 from numba import boolean
-from numba.extending import intrinsic
 
-from tsvista._runtime.compile import step
+from tsvista._runtime.compile import instruction, step
 
 signed = cast(Callable[[Any], int], np.int64)
 """Differences of unsigned values wrap round, and Numba mixes them with signed ones as floats."""
 as_index = cast(Callable[[Any], int], np.uint32)
 """An unsigned index needs no test for being negative."""
+
+
+def _lowest_bit(word: Any) -> int:
+    return (int(word) & -int(word)).bit_length() - 1 if word else 64
 
 
 def _trailing_zeros(typing_context: Any, word: Any) -> Any:
@@ -26,9 +29,12 @@ def _population_count(typing_context: Any, word: Any) -> Any:
     return word(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
 
-count_bits = cast(Callable[[Any], int], intrinsic(_population_count))
+count_bits = cast(
+    Callable[[Any], int],
+    instruction(lambda word: (int(word) % 2**64).bit_count())(_population_count),
+)
 """The processor's own count of a word's set bits."""
-lowest_bit = cast(Callable[[Any], int], intrinsic(_trailing_zeros))
+lowest_bit = cast(Callable[[Any], int], instruction(_lowest_bit)(_trailing_zeros))
 """The position of a word's lowest set bit."""
 
 

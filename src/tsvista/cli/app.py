@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import io
 import logging
 import os
 import pkgutil
@@ -59,6 +60,8 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe cannot show every name
+        sys.stdout.reconfigure(errors="backslashreplace")
     notices = logging.getLogger("tsvista")
     notices.addHandler(logging.StreamHandler())
     notices.setLevel(logging.INFO)

@@ -4,6 +4,7 @@ import ast
 import re
 import shlex
 import sys
+from subprocess import list2cmdline
 from typing import Any
 
 _TEXT = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -52,4 +53,5 @@ def _flag(name: str, written: str) -> str:
         value = ":".join(str(line or "") for line in value)
     elif isinstance(value, list | tuple):
         value = ",".join(map(str, value))
-    return f"{flag} {shlex.quote('none' if value is None else str(value))}"
+    text = "none" if value is None else str(value)
+    return f"{flag} {list2cmdline([text]) if sys.platform == 'win32' else shlex.quote(text)}"

@@ -7,10 +7,12 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Ints, frozen
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import as_index, signed
+from tsvista._runtime.memory import fits_in_memory
 from tsvista.graphs.batches import EdgeLists
 
 MAX_LINKED = 2**31 - 1
 
+_BYTES_PER_EDGE = 18  # in these lists, and in the measures' copies of them
 _NO_PAIRS = frozen(np.empty((0, 2), np.int64))
 _TOO_MANY = f"the graph exceeds the limit of {MAX_LINKED:,} nodes or edges for a measure"
 
@@ -53,6 +55,9 @@ def _linked(
 ) -> CsrAdjacency:
     if n_steps * n_layers > MAX_LINKED:
         raise ValueError(_TOO_MANY)
+    n_edges = len(lists.edges) + (len(lists.edges) + len(layers.edges)) * bool(len(pairs))
+    if not fits_in_memory(n_edges * _BYTES_PER_EDGE):
+        raise ValueError(f"measuring {n_edges:,} edges needs more memory than there is")
     cursors = np.zeros((len(lists.starts) - 1 + len(pairs), n_steps * n_layers + 1), np.uint32)
     targets = _link(*lists, *layers, pairs, n_layers, cursors)
     cursors.setflags(write=False)

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tsvista._runtime import memory
 from tsvista._runtime.arrays import Array
-from tsvista.images import memory
+from tsvista._runtime.wording import in_units
 from tsvista.images.batch import Batch
 from tsvista.images.devices import Tensor, namespace, pixel_type
 from tsvista.images.pixels import enlarged, pixel_count
@@ -47,13 +48,13 @@ def render(batch: Batch, painter: Painter, image_size: Any, dtype: Any, flatten:
     longest = max(full_sizes)
     scratch = 8 * n_planes * painter.scratch(min(size, full_sizes[longest]), longest)
     if n_bytes + scratch > memory.memory_limit():
-        raise memory.too_large(n_cases * n_planes, size, n_bytes)
+        raise _too_large(n_cases * n_planes, size, n_bytes)
     blocks = _blocks(batch, painter, full_sizes, size, n_planes)
     if xp is np:
         try:
             images = np.empty((n_cases, n_planes, size, size), dtype)
         except MemoryError:
-            raise memory.too_large(n_cases * n_planes, size, n_bytes) from None
+            raise _too_large(n_cases * n_planes, size, n_bytes) from None
         _fill(images, blocks, painter)
     else:
         parts = [_painted(*block, painter, Canvas(size, dtype, None)) for block in blocks]
@@ -105,3 +106,11 @@ def _painted(block: Tensor, full_size: int, painter: Painter, canvas: Canvas) ->
     if canvas.size <= full_size:
         return painter.paint(block, canvas)
     return enlarged(painter.paint(block, Canvas(full_size, canvas.dtype, None)), canvas.size)
+
+
+def _too_large(count: int, size: int, n_bytes: int) -> ValueError:
+    return ValueError(
+        f"{count:,} image(s) of {size:,} x {size:,} pixels need {in_units(n_bytes)}, which is more "
+        "memory than there is; pass a smaller image_size"
+        + (", or fewer series at a time" if count > 1 else "")
+    )

@@ -1,5 +1,6 @@
 """Finding the files to read, and naming them, without reading any."""
 
+import glob
 import os
 import re
 from collections import Counter
@@ -49,6 +50,7 @@ def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
     given = [
         os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
     ]
+    given = [match for path in given for match in _expanded(path)]
     if not given:
         raise ValueError("no file was given")
     found: list[Source] = []
@@ -63,6 +65,13 @@ def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
         else:
             raise NoSuchFileError(f"{path}: there is no such file or folder")
     return _named_apart(_labelled(_with_label_files(found)))
+
+
+def _expanded(path: str) -> list[str]:
+    """Windows' shells, and Python, leave `~` and wildcards as they are typed."""
+    if not (path.startswith("~") or glob.has_magic(path)) or os.path.lexists(path):
+        return [path]
+    return sorted(glob.glob(os.path.expanduser(path), recursive=True)) or [path]  # noqa: PTH111, PTH207
 
 
 def files_of(source: Source) -> list[str]:
@@ -204,8 +213,8 @@ def _named_apart(sources: list[Source]) -> list[Source]:
         for it in sources
         if counts[it.name] > 1
     }
-    shared = os.path.commonpath([path.parent for path in paths.values()])
-    long = {given: _as_text(path.relative_to(shared).as_posix()) for given, path in paths.items()}
+    depth = len(os.path.commonprefix([path.parent.parts for path in paths.values()]))  # noqa: RUF071
+    long = {given: _as_text(Path(*path.parts[depth:]).as_posix()) for given, path in paths.items()}
     short = {given: _without_suffix(name) for given, name in long.items()}
     for names in (short, long):
         renamed = [replace(it, name=names[it.path]) if it.path in names else it for it in sources]

@@ -4,7 +4,8 @@ import numpy as np
 
 from tsvista._runtime.arrays import Floats, Ints
 from tsvista._runtime.compile import kernel
-from tsvista.graphs.edges.growing import MAX_EDGES
+from tsvista._runtime.memory import fits_in_memory
+from tsvista.graphs.edges.growing import BYTES_TO_MEASURE, MAX_EDGES
 from tsvista.graphs.edges.sight import Terrain, clears, error_bound_in
 
 WHY_DENSE = (
@@ -25,7 +26,8 @@ def fewest_edges(terrain: Terrain) -> int:
     With 32 or more such witnesses, the chance that this is too many is below one in a billion.
     """
     n_points = terrain.heights.size
-    if n_points * len(terrain.times) // 2 <= MAX_EDGES:
+    most = n_points * len(terrain.times) // 2
+    if most <= MAX_EDGES and fits_in_memory(most * BYTES_TO_MEASURE):
         return 0  # even complete graphs would fit
     seen = np.empty(_SAMPLES, np.int64)
     _count_seen(*terrain, np.random.default_rng(0).integers(n_points, size=_SAMPLES), seen)

@@ -6,9 +6,13 @@ from typing import Any
 import numpy as np
 
 from tsvista._runtime.arrays import Ints
+from tsvista._runtime.memory import fits_in_memory
 from tsvista._runtime.threads import run_stoppable
+from tsvista._runtime.wording import in_units
 
 MAX_EDGES = 500_000_000
+BYTES_TO_HOLD, BYTES_TO_MEASURE = 10, 28
+"""For each edge, at the peak."""
 
 _EDGES_PER_CALL = 1 << 22  # between two chances to see Ctrl-C
 _GROWTH = 4
@@ -20,12 +24,17 @@ class TooManyEdgesError(ValueError):
     """A graph that is past the limit on edges, or past the memory at hand."""
 
 
-def check_edge_count(at_least: int, reason: str) -> None:
+def check_edge_count(at_least: int, reason: str, bytes_per_edge: int = BYTES_TO_HOLD) -> None:
     """Refuse a graph that is known to have too many edges."""
     if at_least > MAX_EDGES:
         raise TooManyEdgesError(
             f"the graph would exceed the limit of {MAX_EDGES:,} edges "
             f"({8 * MAX_EDGES / 1e9:g} GB): {reason}"
+        )
+    if not fits_in_memory(at_least * bytes_per_edge):
+        raise TooManyEdgesError(
+            f"the graph's {at_least:,} or more edges need {in_units(at_least * bytes_per_edge)}, "
+            f"which is more memory than there is: {reason}"
         )
 
 
@@ -38,6 +47,7 @@ def grown_edges(
     reason: str,
     fewest: Callable[[], int] | None = None,
     columns: int = 2,
+    bytes_per_edge: int = BYTES_TO_HOLD,
 ) -> Ints:
     """Call `add_edges(*arguments, edges, done, pause, stop)` until it has added every edge.
 
@@ -58,11 +68,12 @@ def grown_edges(
             edges.setflags(write=False)
             return edges
         if count > room:
-            check_edge_count(count, reason)
+            check_edge_count(count, reason, bytes_per_edge)
             if count > _WORTH_FORESEEING and fewest is not None:
-                check_edge_count(fewest(), reason)
+                check_edge_count(fewest(), reason, bytes_per_edge)
                 fewest = None
             room = _GROWTH * count if 2 * _GROWTH * count < MAX_EDGES else MAX_EDGES
+            room = room if fits_in_memory(room * bytes_per_edge) else min(room, 3 * count // 2)
             larger = allocate_edges(room + headroom, reason, columns)
             larger[:count] = edges[:count]
             edges = larger

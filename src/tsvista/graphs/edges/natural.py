@@ -19,7 +19,12 @@ from tsvista._runtime.integers import signed
 from tsvista._runtime.threads import run_stoppable
 from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.edges.density import WHY_DENSE, fewest_edges
-from tsvista.graphs.edges.growing import allocate_edges, grown_edges
+from tsvista.graphs.edges.growing import (
+    BYTES_TO_HOLD,
+    BYTES_TO_MEASURE,
+    allocate_edges,
+    grown_edges,
+)
 from tsvista.graphs.edges.near_sight import SPARE_EDGES, add_near_edges, look_back
 from tsvista.graphs.edges.sight import (
     ErrorBound,
@@ -39,14 +44,14 @@ _ONE = np.uint32(1)
 
 def natural_edges(rows: Floats) -> EdgeLists:
     """The natural visibility graph of each row."""
-    edges, firsts = earlier_neighbours(terrain_of(rows))
+    edges, firsts = earlier_neighbours(terrain_of(rows), BYTES_TO_MEASURE)
     return EdgeLists(edges, frozen(firsts[:: rows.shape[1]], np.int64))
 
 
 def cross_natural_edges(rows: Scaled, pairs: Ints) -> EdgeLists:
     """The cross edges of each pair of rows, from step i of the first to node T + j."""
     both, upper = pair_terrain(rows, pairs)
-    lists, firsts = earlier_neighbours(upper)
+    lists, firsts = earlier_neighbours(upper, 2 * BYTES_TO_MEASURE)
     edges = allocate_edges(2 * len(lists) + 1, WHY_DENSE)
     starts = np.zeros(len(pairs) + 1, np.int64)
     arguments = (both, *upper, lists, firsts, edges, starts)
@@ -54,7 +59,7 @@ def cross_natural_edges(rows: Scaled, pairs: Ints) -> EdgeLists:
     return EdgeLists(frozen(edges[: starts[-1]]), frozen(starts))
 
 
-def earlier_neighbours(terrain: Terrain) -> tuple[Ints, Array]:
+def earlier_neighbours(terrain: Terrain, bytes_per_edge: int = BYTES_TO_HOLD) -> tuple[Ints, Array]:
     """All rows' edges, and where those that end at each point begin."""
     n_points = terrain.heights.size
     firsts = np.empty(n_points + 1, np.uint32)
@@ -64,6 +69,7 @@ def earlier_neighbours(terrain: Terrain) -> tuple[Ints, Array]:
         expected=EXPECTED_PER_POINT * n_points,
         headroom=len(terrain.times) + SPARE_EDGES,
         reason=WHY_DENSE,
+        bytes_per_edge=bytes_per_edge,
         fewest=lambda: fewest_edges(terrain),
     )
     return edges, firsts

@@ -4,13 +4,13 @@ Decimals are first turned into whole numbers, on which the test is exact. Any ot
 rounded when they were computed, so a point within rounding error of the line is on it.
 """
 
+from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numba.extending import intrinsic
 
 from tsvista._runtime.arrays import Floats, Ints, frozen
-from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.compile import instruction, kernel, step
 from tsvista.graphs.edges.whole_numbers import LARGEST_WHOLE, make_whole
 from tsvista.graphs.scaling import Scaled
 
@@ -98,7 +98,7 @@ def clears_at(
     )
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@instruction(lambda a, b: float(Fraction(a) * Fraction(b) - Fraction(a * b)))
 def _lost(context: Any, a: Any, b: Any) -> Any:
     """What rounding takes from the product of two doubles, by a fused multiply-add."""
 

@@ -8,10 +8,13 @@ import hashlib
 import json
 import os
 import sqlite3
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from tsvista.jobs.engine.ownership import has_locks, owning
 
 _SCHEMA = """
     PRAGMA locking_mode = EXCLUSIVE;
@@ -89,53 +92,79 @@ def checkpoint_for(output: Path | None, job: str) -> Iterator[Checkpoint]:
     It lies beside the output. For standard output it lies in the user's cache, named for `job`.
     """
     try:
-        path, connection = _open_in_cache(job) if output is None else _open_beside(output)
-        checkpoint, remove = Checkpoint(connection), False
-        try:
-            yield checkpoint
-        finally:
-            with suppress(sqlite3.Error):
-                remove = not checkpoint.is_needed or checkpoint.is_empty()
-            connection.close()
-            if remove and path is not None:
-                path.unlink(missing_ok=True)
+        with ExitStack() as stack:
+            path = _path_in_cache(job) if output is None else _path_beside(output)
+            try:
+                connection = _connect(path, stack)
+            except (OSError, sqlite3.OperationalError) as error:
+                if output is None:  # there is no cache, or a twin run has it
+                    path, connection = None, _connect(None, stack)
+                elif isinstance(error, BlockingIOError):
+                    message = (
+                        f"another run is writing {output}; wait for it, or name another output"
+                    )
+                    raise OSError(message) from None
+                else:
+                    raise
+            checkpoint, remove = Checkpoint(connection), False
+            try:
+                yield checkpoint
+            finally:
+                with suppress(sqlite3.Error):
+                    remove = not checkpoint.is_needed or checkpoint.is_empty()
+                connection.close()
+                if remove and path is not None:
+                    path.unlink(missing_ok=True)
     except sqlite3.Error as error:
         where = "in the cache" if output is None else f"beside {output}"
         raise OSError(f"cannot keep finished work {where}: {error}. Run again to go on") from None
 
 
-def _open_beside(output: Path) -> tuple[Path, sqlite3.Connection]:
+def _path_beside(output: Path) -> Path:
     target = output.resolve()
-    path = target.with_name(f".{target.name}.tsvista-work")
-    try:
-        return path, _connect(path)
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorname.startswith("SQLITE_BUSY"):
-            raise OSError(
-                f"another run is writing {output}; wait for it, or name another output"
-            ) from None
-        raise
+    return target.with_name(f".{target.name}.tsvista-work")
 
 
-def _open_in_cache(job: str) -> tuple[Path | None, sqlite3.Connection]:
-    try:
+def _path_in_cache(job: str) -> Path | None:
+    with suppress(OSError, RuntimeError):
         folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tsvista"
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return folder / digest(job), _connect(folder / digest(job))
-    except (OSError, RuntimeError, sqlite3.OperationalError):  # no cache, or a twin run has it
-        return None, _connect(None)
+        return folder / digest(job)
+    return None
 
 
-def _connect(path: Path | None) -> sqlite3.Connection:
-    if path is not None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    connection = sqlite3.connect(path or "", timeout=0)
+def _connect(path: Path | None, stack: ExitStack) -> sqlite3.Connection:
+    """Raises BlockingIOError if another run has the file."""
+    if path is None:
+        return _prepared("")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    address = path.absolute().as_uri()
+    try:
+        return _prepared(address)
+    except sqlite3.OperationalError as error:
+        is_busy = getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")
+        if is_busy and has_locks(path.parent):
+            raise BlockingIOError from None
+        if sys.platform == "win32":
+            raise
+        stack.enter_context(owning(path))
+        address += "?vfs=unix-none"
+    except sqlite3.DatabaseError:
+        pass
+    try:
+        return _prepared(address)
+    except sqlite3.OperationalError:
+        raise
+    except sqlite3.DatabaseError:
+        path.unlink()  # damaged, so its work is done again
+        return _prepared(address)
+
+
+def _prepared(address: str) -> sqlite3.Connection:
+    connection = sqlite3.connect(address, timeout=0, uri=True)
     try:
         connection.executescript(_SCHEMA)
-    except sqlite3.DatabaseError as error:
+    except BaseException:
         connection.close()
-        if path is None or isinstance(error, sqlite3.OperationalError):
-            raise
-        path.unlink()  # damaged, so its work is done again
-        return _connect(path)
+        raise
     return connection

@@ -63,7 +63,8 @@ class Dispatch:
                 ahead = workers.ahead()
                 running |= {submit(it): it for it in self._next_tasks(ahead - len(running), ahead)}
             if not running and self.suspects:
-                running[submit(self.suspects[0])], is_on_trial = self.suspects.popleft(), True
+                suspect, is_on_trial = self.suspects.popleft(), True
+                running[submit(suspect)] = suspect
             wait(running, timeout=0.2, return_when=FIRST_COMPLETED)
             for future in [future for future in running if future.done()]:
                 task, result = running.pop(future), result_or_death(future)

@@ -78,7 +78,9 @@ def set_written_whole(output: Path) -> Iterator[Path]:
         if output.suffix.lower() == ".npy":
             for name, path in companions(output).items():
                 (draft / "new" / name).replace(path.resolve())
-        elif target.is_mount() or Path.cwd().is_relative_to(target):  # it must stay where it is
+        elif os.path.ismount(target) or Path.cwd().is_relative_to(
+            target
+        ):  # it must stay where it is
             (draft / "old").mkdir()
             _move(_contents(target)[::-1], draft / "old")
             _move(_contents(draft / "new"), target)

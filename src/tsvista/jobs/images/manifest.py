@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
+from statistics import median_high
 from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 import tsvista
-from tsvista._runtime.wording import listed
+from tsvista._runtime.wording import listed, spelled
 from tsvista.io.own_outputs import ARRAY, MANIFEST, SETTINGS
 from tsvista.io.sources import SIDES, Source
 from tsvista.io.write.tables import write_tables
@@ -42,8 +43,10 @@ def write_set(job: FileJob, work: ImageWork, sources: list[Source], target: Path
     if not kept:
         failed = "".join(f"; and {reason}" for _, reason in job.report().failures[:1])
         raise ValueError(f"no image to write: every window was skipped ({reasons}){failed}")
+    clipped = _clipped_share(job, work)
     sides = work.cutting.sides or tuple(it for it in SIDES if any(it == side for side, _ in kept))
     _warn_of_lacking(kept, sides, work)
+    _warn_of_short(job, work)
     with folder.set_written_whole(target) as draft:
         write = _png_rows if work.format == "png" else _array_rows
         write_tables(
@@ -59,7 +62,23 @@ def write_set(job: FileJob, work: ImageWork, sources: list[Source], target: Path
         + f" of {len(work.channels):,} channel(s) at {work.recipe.size} pixels"
         + (f" in {classes:,} classes" if classes > 1 else "")
         + (f"; skipped {skipped.total():,} window(s) ({reasons})" if skipped else "")
+        + (f"; {100 * clipped:.2g}% of the values were clipped to the range" if clipped else "")
     )
+
+
+def _clipped_share(job: FileJob, work: ImageWork) -> float:
+    """The share of the values that lie outside the range. A channel with none inside is refused."""
+    parts = [facts["range"] for facts in job.facts() if "range" in facts]
+    if not parts:
+        return 0
+    counts, insides, lows, highs = zip(*parts, strict=True)
+    inside = np.sum(insides, axis=0)
+    if missed := [name for name, count in zip(work.channels, inside, strict=True) if not count]:
+        raise ValueError(
+            f"no value of {listed(missed)} lies in the range, so the images would be blank; pass "
+            f"{spelled(data_range=(min(lows), max(highs)))}, which holds all values"
+        )
+    return 1 - inside.mean() / sum(counts)
 
 
 def _warn_of_lacking(
@@ -76,6 +95,15 @@ def _warn_of_lacking(
             warnings.warn(
                 f"the {side} side has no image of {listed(lacking)}{advice}", stacklevel=4
             )
+
+
+def _warn_of_short(job: FileJob, work: ImageWork) -> None:
+    """Name the few recordings that are far shorter than the others, as truncated files are."""
+    entries = (Entry._make(entry) for facts in job.facts() for entry in facts["entries"])
+    lengths = {} if work.cutting.window else {it.case: it.last_step + 1 for it in entries}
+    usual = median_high(lengths.values()) if lengths else 0
+    if short := [case for case, length in lengths.items() if 4 * length < usual]:
+        warnings.warn(f"far shorter than the usual {usual:,} steps: {listed(short)}", stacklevel=4)
 
 
 def _images(job: FileJob, sources: list[Source]) -> Images:

@@ -80,7 +80,14 @@ class ImageWork(Work):
         if kept:
             images = self.recipe.values(kept)
             files = self.recipe.pngs(images) if self.format == "png" else _rows(images)
-        facts = {"entries": [entry for entry, _ in found], "sizes": list(map(len, files))}
+        facts: dict[str, Any] = {
+            "entries": [entry for entry, _ in found],
+            "sizes": list(map(len, files)),
+        }
+        if self.recipe.data_range is not None and kept:
+            values, (low, high) = np.concatenate(kept, axis=1), self.recipe.data_range
+            inside = np.count_nonzero((low <= values) & (values <= high), axis=1)
+            facts["range"] = [values.shape[1], inside.tolist(), values.min(), values.max()]
         return Outcome(facts, b"".join(files))
 
     def _windows(self, case: Case, starts: Ints) -> Iterator[tuple[Entry, Any]]:

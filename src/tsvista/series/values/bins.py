@@ -26,7 +26,8 @@ def bin_edges(rows: Floats, n_bins: int, strategy: Strategy = "quantile") -> Flo
     """The inner edges of each row's bins, as (rows, n_bins - 1).
 
     Quantile edges are `numpy.percentile`'s to the last bit, as in pyts. Edges that coincide
-    leave the bins between them empty, which is the same as merging them.
+    leave the bins between them empty, which is the same as merging them. Where all would lie at
+    the maximum, the first lies at the next lower value, so a row that varies has two bins.
     """
     check_choice("strategy", strategy, STRATEGIES)
     ranks = np.arange(1, n_bins)
@@ -44,6 +45,8 @@ def bin_edges(rows: Floats, n_bins: int, strategy: Strategy = "quantile") -> Flo
     for at in np.flatnonzero(share[:-1] > 1 - 1e-9):
         coincides = edges[:, at + 1] == ordered[:, above[at]]
         edges[coincides, at] = edges[coincides, at + 1]
+    for row in np.flatnonzero((edges[:, :1] >= ordered[:, -1:]).any(axis=1)):
+        edges[row, 0] = ordered[row, max(np.searchsorted(ordered[row], ordered[row, -1]) - 1, 0)]
     return edges
 
 
