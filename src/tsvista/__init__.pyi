@@ -17,6 +17,7 @@ from .graphs.visibility import nvg as nvg
 from .images.gramian import gaf as gaf
 from .images.gramian import inverse_gaf as inverse_gaf
 from .images.markov import mtf as mtf
+from .images.recurrence import cross_recurrence_plot as cross_recurrence_plot
 from .images.recurrence import recurrence_plot as recurrence_plot
 from .io.reading import read as read
 from .io.reading import read_collection as read_collection

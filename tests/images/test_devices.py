@@ -19,6 +19,8 @@ IMAGES = [
     partial(tv.mtf, strategy="uniform", overlapping=True, flatten=True),
     tv.recurrence_plot,
     partial(tv.recurrence_plot, dimension=3, time_delay=2),
+    partial(tv.recurrence_plot, dimension=3, metric="chebyshev"),
+    lambda x, size: tv.cross_recurrence_plot(x, x * x, size, dimension=2, metric="manhattan"),
     partial(tv.recurrence_plot, threshold="point"),
     partial(tv.recurrence_plot, threshold="distance", percentage=30),
     partial(joint_recurrence_plot, threshold=[0.7, None]),

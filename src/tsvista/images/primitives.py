@@ -5,6 +5,7 @@ term, a compiled loop does the same arithmetic in one pass, with the same bits o
 """
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.compile import kernel
 from tsvista.images.devices import Tensor, beside, namespace
 from tsvista.images.pixels import Windows
+from tsvista.series.states.rules import CHEBYSHEV, EUCLIDEAN, METRICS, Metric
 
 _TERMS_BETWEEN_SIGNALS = 2**26  # compiled code does not see Ctrl-C
 _WIDE = 64
@@ -43,17 +45,22 @@ def cosine_table(a: Tensor, b: Tensor, c: Tensor, d: Tensor, out: Array | None) 
     return _filled(out, 1, _cosine_table, *map(_rows, (a, b, c, d)))
 
 
-def distance_table(values: Tensor, lags: range, size: int, out: Array | None) -> Tensor:
-    """The distances between `size` points, where point i has the coordinates values[i + lags]."""
+def distance_table(
+    values: Tensor, others: Tensor, lags: range, size: int, metric: Metric, out: Array | None
+) -> Tensor:
+    """The distances from `size` points to as many others. Point i lies at values[i + lags]."""
     xp = namespace(values)
     if xp is np:
         out = np.empty((*values.shape[:-1], size, size)) if out is None else out
-        return _filled(out, len(lags), _distance_table, _rows(values), len(lags), lags.step)
-    coordinates = (values[..., lag : lag + size] for lag in lags)
-    differences = (axis[..., :, None] - axis[..., None, :] for axis in coordinates)
-    if len(lags) == 1:
-        return xp.abs(next(differences))
-    return root(sum(difference * difference for difference in differences))
+        rows = _rows(values)
+        sides = rows, rows if others is values else _rows(others)
+        space = len(lags), lags.step, METRICS.index(metric)
+        return _filled(out, len(lags), _distance_table, *sides, *space)
+    axes = (slice(lag, lag + size) for lag in lags)
+    gaps = (values[..., axis][..., :, None] - others[..., axis][..., None, :] for axis in axes)
+    if metric == "euclidean" and len(lags) > 1:
+        return root(sum(gap * gap for gap in gaps))
+    return reduce(xp.maximum if metric == "chebyshev" else xp.add, map(xp.abs, gaps))
 
 
 def root(squares: Tensor) -> Tensor:
@@ -108,22 +115,27 @@ def _cosine_table(a: Floats, b: Floats, c: Floats, d: Floats, first: int, lines:
 
 
 @kernel
-def _distance_table(rows: Floats, dimension: int, delay: int, first: int, lines: Array) -> None:
+def _distance_table(
+    rows: Floats, others: Floats, dimension: int, delay: int, metric: int, first: int, lines: Array
+) -> None:
     size = lines.shape[1]
     row, i = divmod(first, size)
-    squares = np.zeros(size)
+    totals = np.zeros(size)
     for line in range(len(lines)):
         if dimension == 1:
             own = rows[row, i]
             for j in range(size):
-                lines[line, j] = abs(own - rows[row, j])
+                lines[line, j] = abs(own - others[row, j])
         else:
             for axis in range(dimension):
-                x = rows[row, axis * delay :]
-                own = x[i]
+                own, y = rows[row, axis * delay + i], others[row, axis * delay :]
                 for j in range(size):
-                    squares[j] += (own - x[j]) * (own - x[j])
+                    gap = abs(own - y[j])
+                    if metric == CHEBYSHEV:
+                        totals[j] = gap if gap > totals[j] else totals[j]
+                    else:
+                        totals[j] += gap * gap if metric == EUCLIDEAN else gap
             for j in range(size):
-                lines[line, j] = np.sqrt(squares[j])
-                squares[j] = 0.0
+                lines[line, j] = np.sqrt(totals[j]) if metric == EUCLIDEAN else totals[j]
+                totals[j] = 0.0
         row, i = (row, i + 1) if i + 1 < size else (row + 1, 0)

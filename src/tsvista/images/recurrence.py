@@ -1,41 +1,39 @@
 """Recurrence plots: the distances between the states of a series, or which of them are small."""
 
 from collections.abc import Sequence
-from numbers import Real
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tsvista._runtime.arrays import Array
+from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing
-from tsvista.images.batch import as_batch
+from tsvista.images.batch import Batch, as_batch
 from tsvista.images.devices import Tensor, beside, into, namespace, to_host
-from tsvista.images.pixels import count_or_share, windows
+from tsvista.images.pixels import windows
 from tsvista.images.primitives import distance_table, mean_offsets
 from tsvista.images.rendering import Canvas, Painter, render
 from tsvista.series.bins import between, percentile_ranks
+from tsvista.series.states.embedding import Embedding
+from tsvista.series.states.rules import (
+    METRICS,
+    Metric,
+    Threshold,
+    channel_thresholds,
+    check_threshold,
+    has_safe_squares,
+    safe_units,
+)
 
-Threshold: TypeAlias = float | Literal["point", "distance"] | None
 
+class _Rule(NamedTuple):
+    embedding: Embedding
+    metric: Metric
+    threshold: Threshold | None
+    percentage: float
 
-class Embedding(NamedTuple):
-    """A state is `dimension` values, `time_delay` steps apart. A float is a share of the length."""
-
-    dimension: int | float
-    time_delay: int | float
-
-    def lags(self, length: int) -> range:
-        dimension = count_or_share("dimension", self.dimension, length)
-        delay = count_or_share("time_delay", self.time_delay, length)
-        if (dimension - 1) * delay >= length:
-            raise ValueError(
-                f"dimension={dimension} with time_delay={delay} needs "
-                f"{(dimension - 1) * delay + 1:,} time steps, but a series has {length:,}"
-            )
-        return range(0, dimension * delay, delay)
-
-    def n_states(self, length: int) -> int:
-        return length - self.lags(length)[-1]
+    def scratch(self, size: int, length: int) -> int:
+        return length if self.threshold is None else length + 2 * size * size
 
 
 def recurrence_plot(
@@ -44,17 +42,17 @@ def recurrence_plot(
     *,
     dimension: int | float = 1,
     time_delay: int | float = 1,
-    threshold: Threshold = None,
+    threshold: Threshold | None = None,
     percentage: float = 10,
+    metric: Metric = "euclidean",
     flatten: bool = False,
     missing: Missing = "error",
     dtype: Any = None,
 ) -> Tensor:
     """The recurrence plot of each series: (..., time) to (..., size, size).
 
-    Pixel (i, j) is the Euclidean distance between the states at steps i and j or, with a
-    threshold, 1 where that distance is below it (Eckmann, Kamphorst and Ruelle 1987). Equal
-    states always recur.
+    Pixel (i, j) is the distance between the states at steps i and j or, with a threshold, 1 where
+    that distance is below it (Eckmann, Kamphorst and Ruelle 1987). Equal states always recur.
 
     Parameters
     ----------
@@ -69,6 +67,13 @@ def recurrence_plot(
         largest; or None for the distances themselves.
     percentage
         The percentile or the percentage.
+    metric
+        "euclidean", "chebyshev" (the maximum norm) or "manhattan".
+
+    Returns
+    -------
+    array or tensor
+        The images, in the library and on the device of `x`.
 
     Examples
     --------
@@ -78,17 +83,67 @@ def recurrence_plot(
            [0., 1., 0.],
            [1., 0., 1.]])
     """
-    _check_threshold(threshold, percentage)
-    embedding = Embedding(dimension, time_delay)
+    check_threshold(threshold, percentage, optional=True)
+    rule = _Rule(Embedding(dimension, time_delay), metric, threshold, percentage)
 
     def paint(block: Tensor, canvas: Canvas) -> Tensor:
-        return _plot(block, embedding, threshold, percentage, canvas)
+        return _plot([block], rule, canvas)
 
-    def scratch(size: int, length: int) -> int:
-        return length if threshold is None else length + 2 * size * size
-
-    painter = Painter(paint, scratch, embedding.n_states)
+    painter = Painter(paint, rule.scratch, rule.embedding.n_states)
     return render(as_batch(x, missing), painter, image_size, dtype, flatten)
+
+
+def cross_recurrence_plot(
+    x: Any,
+    y: Any,
+    image_size: int | float | None = None,
+    *,
+    dimension: int | float = 1,
+    time_delay: int | float = 1,
+    threshold: Threshold | None = None,
+    percentage: float = 10,
+    metric: Metric = "euclidean",
+    flatten: bool = False,
+    missing: Missing = "error",
+    dtype: Any = None,
+) -> Tensor:
+    """The cross recurrence plot of each pair of series: two (..., time) to (..., size, size).
+
+    Pixel (i, j) compares state i of x with state j of y, so the two should be in one unit.
+
+    Parameters
+    ----------
+    x, y
+        Series of the same shape.
+    image_size, dimension, time_delay, threshold, percentage, metric, flatten, missing, dtype
+        As for `tsvista.recurrence_plot`.
+
+    Returns
+    -------
+    array or tensor
+        The images, in the library and on the device of `x`.
+
+    References
+    ----------
+    Marwan, Romano, Thiel and Kurths (2007). Recurrence plots for the analysis of complex systems.
+
+    Examples
+    --------
+    >>> import tsvista as tv
+    >>> tv.cross_recurrence_plot([0, 3], [1, 7])
+    array([[1., 7.],
+           [2., 4.]])
+    """
+    check_threshold(threshold, percentage, optional=True)
+    rule = _Rule(Embedding(dimension, time_delay), metric, threshold, percentage)
+
+    def paint(block: Tensor, canvas: Canvas) -> Tensor:
+        length = block.shape[-1] // 2
+        return _plot([block[..., :length], block[..., length:]], rule, canvas)
+
+    batch = _end_to_end(as_batch(x, missing, absolute=True), as_batch(y, missing, absolute=True))
+    painter = Painter(paint, rule.scratch, lambda both: rule.embedding.n_states(both // 2))
+    return render(batch, painter, image_size, dtype, flatten)
 
 
 def joint_recurrence_plot(
@@ -97,28 +152,25 @@ def joint_recurrence_plot(
     *,
     dimension: int | float = 1,
     time_delay: int | float = 1,
-    threshold: Threshold | Sequence[Threshold] = None,
+    threshold: Threshold | Sequence[Threshold | None] | None = None,
     percentage: float | Sequence[float] = 10,
+    metric: Metric = "euclidean",
     flatten: bool = False,
     missing: Missing = "error",
     dtype: Any = None,
 ) -> Tensor:
     """The product of the channels' plots: (cases, channels, time) to (cases, size, size)."""
     batch = as_batch(x, missing)
-    thresholds = _one_for_each("threshold", threshold, batch.n_channels)
-    percentages = _one_for_each("percentage", percentage, batch.n_channels)
-    for rule in zip(thresholds, percentages, strict=True):
-        _check_threshold(*rule)
     embedding = Embedding(dimension, time_delay)
+    thresholds = channel_thresholds(threshold, percentage, batch.n_channels, optional=True)
+    rules = [_Rule(embedding, metric, *it) for it in thresholds]
 
     def paint(block: Tensor, canvas: Canvas) -> Tensor:
         xp = namespace(block)
         spare = canvas._replace(out=None if canvas.out is None else np.empty(canvas.out.shape))
-        joint = _plot(block[:, :1, :], embedding, thresholds[0], percentages[0], canvas)
+        joint = _plot([block[:, :1, :]], rules[0], canvas)
         for at in range(1, batch.n_channels):
-            plot = _plot(
-                block[:, at : at + 1, :], embedding, thresholds[at], percentages[at], spare
-            )
+            plot = _plot([block[:, at : at + 1, :]], rules[at], spare)
             joint = into(canvas.out, xp.multiply, joint, plot)
         return joint
 
@@ -128,49 +180,74 @@ def joint_recurrence_plot(
     return render(batch, painter, image_size, dtype, flatten)
 
 
-def _plot(
-    block: Tensor, embedding: Embedding, threshold: Threshold, percentage: float, canvas: Canvas
-) -> Tensor:
-    xp, out = namespace(block), canvas.out
-    lags = embedding.lags(block.shape[-1])
-    if threshold is None:
-        return _distances(block, lags, canvas.size, out)
+def _end_to_end(first: Batch, second: Batch) -> Batch:
+    """Each series of the first batch, followed in time by its partner."""
+    lengths = sorted(first.lengths | second.lengths)
+    if len(lengths) > 1:
+        raise ValueError(
+            f"a cross recurrence plot is square, but the series have from {lengths[0]:,} to "
+            f"{lengths[-1]:,} time steps; cut them to one length"
+        )
+    if first.shape != second.shape:
+        shapes = [(*it.shape, *lengths) for it in (first, second)]
+        raise ValueError(f"x has shape {shapes[0]}, but y has {shapes[1]}")
+    one, other = first.runs[0], second.runs[0]
+    if type(one) is not type(other) or one.device != other.device:
+        raise ValueError("x and y must both be NumPy arrays, or tensors on one device")
+    xp = namespace(one)
+    both = xp.concat([xp.concat(it.runs) for it in (first, second)], axis=-1)
+    return Batch([both], first.shape, max(first.peak, second.peak))
+
+
+def _plot(sides: list[Tensor], rule: _Rule, canvas: Canvas) -> Tensor:
+    """The states of the first side against those of the last."""
+    check_choice("metric", rule.metric, METRICS)
+    block, out = sides[0], canvas.out
+    xp = namespace(block)
+    if rule.threshold is None:
+        return _distances(sides, rule, canvas.size, out)
     # Distances are compared at full precision, whatever the pixels' type.
     is_precise = out is not None and out.dtype == block.dtype
-    distances = _distances(block, lags, canvas.size, out if is_precise else None)
-    if threshold == "point":
-        limit = _percentile(distances, percentage)
-    elif threshold == "distance":
-        limit = percentage / 100 * xp.max(distances, axis=(-2, -1), keepdims=True)
+    distances = _distances(sides, rule, canvas.size, out if is_precise else None)
+    if rule.threshold == "point":
+        limit = _percentile(distances, rule.percentage)
+    elif rule.threshold == "distance":
+        limit = rule.percentage / 100 * xp.max(distances, axis=(-2, -1), keepdims=True)
     else:
-        limit = beside(block, np.array(threshold), block.dtype)
+        limit = beside(block, np.array(rule.threshold), block.dtype)
     # A limit of 0, as a constant series gives, still lets equal states recur.
     limit = xp.where(limit > 0, limit, xp.full_like(limit, xp.finfo(block.dtype).smallest_normal))
     recurs = into(out, xp.less, distances, limit)
     return recurs if out is not None else xp.astype(recurs, block.dtype)
 
 
-def _distances(block: Tensor, lags: range, size: int, out: Array | None) -> Tensor:
-    xp = namespace(block)
-    n_states = block.shape[-1] - lags[-1]
-    unit = None if len(lags) == 1 and size == n_states else _safe_unit(block)
-    values = block if unit is None else block / unit
+def _distances(sides: list[Tensor], rule: _Rule, size: int, out: Array | None) -> Tensor:
+    xp, length = namespace(sides[0]), sides[0].shape[-1]
+    lags = rule.embedding.lags(length)
+    n_states = length - lags[-1]
+    unit = None if len(lags) == 1 and size == n_states else _safe_unit(sides)
+    if unit is not None:
+        sides = [side / unit for side in sides]
     if size < n_states:
-        pixels = windows(n_states, size, False)
-        means = [mean_offsets(values[..., lag : lag + n_states], pixels) for lag in lags]
-        values, lags = xp.concat(means, axis=-1), range(0, len(lags) * size, size)
+        pixels, origin = windows(n_states, size, False), sides[0]
+
+        def means(side: Tensor, lag: int) -> Tensor:
+            offsets = mean_offsets(side[..., lag : lag + n_states], pixels)
+            return offsets if side is origin else offsets + (side - origin)[..., lag : lag + 1]
+
+        sides = [xp.concat([means(side, lag) for lag in lags], axis=-1) for side in sides]
+        lags = range(0, len(lags) * size, size)
     if unit is None:
-        return distance_table(values, lags, size, out)
-    return distance_table(values, lags, size, None) * unit[..., None]
+        return distance_table(sides[0], sides[-1], lags, size, rule.metric, out)
+    return distance_table(sides[0], sides[-1], lags, size, rule.metric, None) * unit[..., None]
 
 
-def _safe_unit(block: Tensor) -> Tensor | None:
+def _safe_unit(sides: list[Tensor]) -> Tensor | None:
     """A power of two for each series, if the squares of any would overflow or vanish."""
-    xp = namespace(block)
-    _, exponents = np.frexp(to_host(xp.max(xp.abs(block), axis=-1, keepdims=True)))
-    if np.abs(exponents).max() < (300 if block.dtype == xp.float64 else 30):
-        return None
-    return beside(block, np.ldexp(0.5, exponents), block.dtype)
+    xp = namespace(sides[0])
+    both = sides[0] if len(sides) == 1 else xp.concat(sides, axis=-1)
+    peaks = to_host(xp.max(xp.abs(both), axis=-1, keepdims=True))
+    return None if has_safe_squares(peaks).all() else beside(both, safe_units(peaks), both.dtype)
 
 
 def _percentile(distances: Tensor, percentage: float) -> Tensor:
@@ -184,24 +261,3 @@ def _percentile(distances: Tensor, percentage: float) -> Tensor:
         ordered = xp.sort(flat, stable=False)
         low, high = to_host(ordered[..., int(below)]), to_host(ordered[..., int(above)])
     return beside(distances, between(low, high, share)[..., np.newaxis], distances.dtype)
-
-
-def _check_threshold(threshold: Any, percentage: Any) -> None:
-    if isinstance(threshold, str):
-        is_valid = threshold in ("point", "distance")
-    else:
-        is_valid = threshold is None or (isinstance(threshold, Real) and float(threshold) > 0)
-    if not is_valid:
-        raise ValueError(
-            f"threshold must be None, 'point', 'distance' or a number above 0, not {threshold!r}"
-        )
-    if not isinstance(percentage, Real) or not 0 <= float(percentage) <= 100:
-        raise ValueError(f"percentage must be a number from 0 to 100, not {percentage!r}")
-
-
-def _one_for_each(name: str, value: Any, n_channels: int) -> list[Any]:
-    if not isinstance(value, list | tuple | np.ndarray):
-        return [value] * n_channels
-    if len(value) != n_channels:
-        raise ValueError(f"{name} has {len(value)} entries, but there are {n_channels} channels")
-    return list(value)

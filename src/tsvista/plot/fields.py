@@ -10,9 +10,10 @@ from tsvista._runtime.checks import check_choice
 from tsvista.images.devices import namespace, to_host
 from tsvista.images.gramian import SampleRange, cosines, gaf
 from tsvista.images.markov import mtf
-from tsvista.images.recurrence import Embedding, recurrence_plot
+from tsvista.images.recurrence import recurrence_plot
 from tsvista.plot import style
 from tsvista.series.forms import as_channel
+from tsvista.series.states.embedding import Embedding
 
 MOST_PIXELS = 1000
 _MOST_MARKED = 120

@@ -7,6 +7,7 @@ from tsvista.images.batch import Batch
 from tsvista.images.devices import Tensor
 from tsvista.images.recurrence import joint_recurrence_plot, recurrence_plot
 from tsvista.learn.images.base import ImageTransformer
+from tsvista.series.states.rules import Metric
 
 
 class RecurrencePlot(ImageTransformer):
@@ -31,6 +32,7 @@ class RecurrencePlot(ImageTransformer):
         flatten: bool = False,
         *,
         image_size: int | float | None = 1.0,
+        metric: Metric = "euclidean",
         missing: Missing = "error",
         dtype: Any = None,
     ) -> None:
@@ -40,6 +42,7 @@ class RecurrencePlot(ImageTransformer):
         self.percentage = percentage
         self.flatten = flatten
         self.image_size = image_size
+        self.metric = metric
         self.missing = missing
         self.dtype = dtype
 
@@ -47,7 +50,7 @@ class RecurrencePlot(ImageTransformer):
         return recurrence_plot(batch, self.image_size, **self._options())
 
     def _options(self) -> dict[str, Any]:
-        names = ("dimension", "time_delay", "threshold", "percentage", "flatten", "dtype")
+        names = ("dimension", "time_delay", "threshold", "percentage", "metric", "flatten", "dtype")
         return {name: getattr(self, name) for name in names}
 
 
