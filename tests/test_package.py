@@ -69,6 +69,7 @@ REFUSALS = {
     "tv.rolling_features(zeros(2, 2_000_000), 10, feature_set='profile')": "2,147,483,648",
     "tv.surrogate_test(zeros(9), n_surrogates=100_001)": "100,000",
     "tv.nvg(np.arange(1_000_000.0) ** 2)": "500,000,000",
+    "tv.recurrence_network(np.arange(1_000_000.0))": "500,000,000",
     "tv.quantile_graph(zeros(9), 4097)": "4,096",
     "tv.gaf(np.arange(1_000_000.0))": "image_size",
     "tv.measures.box_cover(tv.hvg(zeros(50_001)), 3, method='annealing')": "50,000",
