@@ -11,6 +11,7 @@ from .graphs.multilayer import MultilayerGraph as MultilayerGraph
 from .graphs.multilayer import mhvg as mhvg
 from .graphs.multilayer import mnvg as mnvg
 from .graphs.multiplex import multiplex as multiplex
+from .graphs.ordinal import ordinal_network as ordinal_network
 from .graphs.quantile import quantile_graph as quantile_graph
 from .graphs.recurrence import recurrence_network as recurrence_network
 from .graphs.visibility import hvg as hvg
@@ -33,6 +34,7 @@ from .learn.images.recurrence import RecurrencePlot as RecurrencePlot
 from .learn.profile_classifier import ProfileClassifier as ProfileClassifier
 from .learn.visibility import VisibilityFeatures as VisibilityFeatures
 from .measures.hurst_exponent import hurst as hurst
+from .measures.states.ordinal import ordinal_measures as ordinal_measures
 from .measures.states.rqa import cross_rqa as cross_rqa
 from .measures.states.rqa import joint_rqa as joint_rqa
 from .measures.states.rqa import rqa as rqa
