@@ -34,6 +34,7 @@ from .learn.images.recurrence import RecurrencePlot as RecurrencePlot
 from .learn.profile_classifier import ProfileClassifier as ProfileClassifier
 from .learn.visibility import VisibilityFeatures as VisibilityFeatures
 from .measures.hurst_exponent import hurst as hurst
+from .measures.states.embedding_choice import suggest_embedding as suggest_embedding
 from .measures.states.ordinal import ordinal_measures as ordinal_measures
 from .measures.states.rqa import cross_rqa as cross_rqa
 from .measures.states.rqa import joint_rqa as joint_rqa
