@@ -11,12 +11,15 @@ from .graphs.multilayer import MultilayerGraph as MultilayerGraph
 from .graphs.multilayer import mhvg as mhvg
 from .graphs.multilayer import mnvg as mnvg
 from .graphs.multiplex import multiplex as multiplex
+from .graphs.ordinal import ordinal_network as ordinal_network
 from .graphs.quantile import quantile_graph as quantile_graph
+from .graphs.recurrence import recurrence_network as recurrence_network
 from .graphs.visibility import hvg as hvg
 from .graphs.visibility import nvg as nvg
 from .images.gramian import gaf as gaf
 from .images.gramian import inverse_gaf as inverse_gaf
 from .images.markov import mtf as mtf
+from .images.recurrence import cross_recurrence_plot as cross_recurrence_plot
 from .images.recurrence import recurrence_plot as recurrence_plot
 from .io.reading import read as read
 from .io.reading import read_collection as read_collection
@@ -31,5 +34,10 @@ from .learn.images.recurrence import RecurrencePlot as RecurrencePlot
 from .learn.profile_classifier import ProfileClassifier as ProfileClassifier
 from .learn.visibility import VisibilityFeatures as VisibilityFeatures
 from .measures.hurst_exponent import hurst as hurst
+from .measures.states.embedding_choice import suggest_embedding as suggest_embedding
+from .measures.states.ordinal import ordinal_measures as ordinal_measures
+from .measures.states.rqa import cross_rqa as cross_rqa
+from .measures.states.rqa import joint_rqa as joint_rqa
+from .measures.states.rqa import rqa as rqa
 
 __version__: str
