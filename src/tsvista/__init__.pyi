@@ -6,7 +6,10 @@ from .features.table import feature_table as feature_table
 from .features.table import feature_vector as feature_vector
 from .features.views import pair_matrix as pair_matrix
 from .features.views import surrogate_test as surrogate_test
+from .graphs.difference import difference_graph as difference_graph
 from .graphs.graph import Graph as Graph
+from .graphs.many.arrays import GraphArrays as GraphArrays
+from .graphs.many.arrays import graph_batch as graph_batch
 from .graphs.multilayer import MultilayerGraph as MultilayerGraph
 from .graphs.multilayer import mhvg as mhvg
 from .graphs.multilayer import mnvg as mnvg

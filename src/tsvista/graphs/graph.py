@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista.graphs.adjacency import CsrAdjacency, link
+from tsvista.graphs.arcs import Arcs, Mode, list_arcs
 from tsvista.graphs.batches import EdgeLists, GraphBatch, with_degrees
 from tsvista.graphs.export.formats import Exports
+from tsvista.graphs.given import ascending, checked_edges, distinct_edges, matrix_edges
 from tsvista.series.series import Series
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+NO_SERIES = Series(frozen(np.empty((0, 0))), (), ())
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,12 +36,75 @@ class Graph(Exports):
     edges: Ints
     """(E, 2) int32, with i < j when undirected. Their order is repeatable but unspecified."""
     series: Series
+    """What the graph was made from. That of a graph from elsewhere has no channels."""
     kind: str
-    """Such as "hvg", "penetrable nvg", "bounded hvg", "inter", "mhvg" or "quantile"."""
+    """Such as "hvg", "penetrable nvg", "bounded hvg", "inter", "mhvg", "quantile" or "given"."""
     weights: Floats | None = None
     directed: bool = False
     times: Floats | None = None
     """The times that the graph was built at, with dates as seconds from the first; or None."""
+
+    @staticmethod
+    def from_edges(
+        edges: Any,
+        n_nodes: int,
+        weights: Any = None,
+        directed: bool = False,
+        *,
+        drop_loops: bool = False,
+    ) -> Graph:
+        """A graph from elsewhere, which every measure takes.
+
+        Parameters
+        ----------
+        edges : (E, 2)
+            Pairs of nodes, which are numbered from 0. An edge that is given twice, or in both
+            directions of an undirected graph, is one edge, and must have one weight.
+        n_nodes
+        weights : (E,), optional
+        directed
+        drop_loops
+            Leave out edges from a node to itself. Only a directed graph can keep them.
+
+        Returns
+        -------
+        Graph
+            Of kind "given". Measures of time take the nodes' order for time.
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> tv.Graph.from_edges([(1, 0), (0, 1), (1, 2)], 4).degrees.tolist()
+        [1, 2, 1, 0]
+        """
+        n_nodes, edges, weights = checked_edges(edges, n_nodes, weights, directed, drop_loops)
+        return Graph(n_nodes, edges, NO_SERIES, "given", weights, bool(directed))
+
+    @staticmethod
+    def from_adjacency(matrix: Any, directed: bool = False, *, drop_loops: bool = False) -> Graph:
+        """The graph of an adjacency matrix.
+
+        Parameters
+        ----------
+        matrix : (n, n), dense or SciPy sparse
+            Rows are sources. Entries are weights, unless all are 1. A zero is no edge, except
+            one that a sparse matrix of numbers stores off its diagonal, as `adjacency` does.
+        directed
+            If false, the matrix must be symmetric.
+        drop_loops
+            Ignore the diagonal. Only a directed graph can keep it.
+
+        Returns
+        -------
+        Graph
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> tv.Graph.from_adjacency([[1, 0.5], [0.5, 1]], drop_loops=True)
+        <Graph given: 2 nodes, 1 edges, weighted>
+        """
+        return Graph.from_edges(*matrix_edges(matrix, directed), directed, drop_loops=drop_loops)
 
     def __repr__(self) -> str:
         traits = ", directed" * self.directed + ", weighted" * (self.weights is not None)
@@ -53,7 +120,12 @@ class Graph(Exports):
 
     @property
     def n_layers(self) -> int:
-        return len(self.series.channels)
+        return len(self.series.channels) if self.n_nodes == self.series.values.size else 1
+
+    @property
+    def nodes_are_steps(self) -> bool:
+        """Whether there is a node for each time step of each layer, and not for each state."""
+        return self.n_nodes == self.n_layers * self.series.length
 
     @cached_property
     def out_degrees(self) -> Ints:
@@ -81,12 +153,24 @@ class Graph(Exports):
         >>> tv.hvg([1, 2], directed="top_to_bottom", weight="slope").plain().edges.tolist()
         [[0, 1]]
         """
-        edges = self.edges
-        if self.directed:
-            edges = np.column_stack([np.minimum(*edges.T), np.maximum(*edges.T)])
-            if self.kind == "quantile":
-                edges = np.unique(edges[edges[:, 0] < edges[:, 1]], axis=0)
-        return replace(self, edges=frozen(edges), weights=None, directed=False)
+        return replace(self, weights=None).undirected()
+
+    def undirected(self) -> Graph:
+        """The same edges without direction or loops. Two opposite edges add their weights.
+
+        >>> import tsvista as tv
+        >>> tv.quantile_graph([1, 2, 8, 9, 1], n_bins=2).undirected().weights.tolist()
+        [1.0]
+        """
+        if not self.directed:
+            return self
+        edges, weights = ascending(self.edges), self.weights
+        kept, group = distinct_edges(edges, self.n_nodes)
+        joins = (edges[:, 0] < edges[:, 1])[kept]
+        if weights is not None:
+            weights = frozen(np.bincount(group, weights)[joins], float)
+        edges = frozen(edges.take(kept[joins], axis=0))
+        return replace(self, edges=edges, weights=weights, directed=False)
 
     def adjacency(self) -> csr_array:
         """The sparse adjacency matrix: weights if there are any, symmetric if undirected.
@@ -110,6 +194,13 @@ class Graph(Exports):
             self._linked[n_layers] = link(self._lists, self.n_nodes // n_layers, n_layers)
         return self._linked[n_layers]
 
+    def arcs(self, mode: Mode = "out") -> Arcs:
+        """CSR adjacency with weights, for kernels. An undirected edge is an arc each way."""
+        mode = mode if self.directed else "all"
+        if mode not in self._arcs:
+            self._arcs[mode] = list_arcs(self._lists.edges, self.weights, self.n_nodes, mode)
+        return self._arcs[mode]
+
     @property
     def _lists(self) -> EdgeLists:
         edges = frozen(self.edges, np.int32)
@@ -119,4 +210,8 @@ class Graph(Exports):
 
     @cached_property
     def _linked(self) -> dict[int, CsrAdjacency]:
+        return {}
+
+    @cached_property
+    def _arcs(self) -> dict[Mode, Arcs]:
         return {}

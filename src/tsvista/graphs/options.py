@@ -1,7 +1,11 @@
-"""The names of directions, weights and files. The command lists them, so this loads no NumPy."""
+"""The names of options. The command lists them, so this loads no NumPy."""
 
-from typing import Literal, TypeAlias, get_args
+from collections.abc import Iterable
+from typing import Any, Literal, TypeAlias, get_args
 
+from tsvista._runtime.checks import check_choice
+
+Sight: TypeAlias = Literal["hvg", "nvg"]
 DirectionName: TypeAlias = Literal["left_to_right", "top_to_bottom"]
 WeightName: TypeAlias = Literal[
     "distance",
@@ -19,6 +23,32 @@ WeightName: TypeAlias = Literal[
 Direction: TypeAlias = DirectionName | None
 Weight: TypeAlias = WeightName | None
 
+SIGHTS: tuple[str, ...] = get_args(Sight)
 DIRECTIONS: tuple[str, ...] = get_args(DirectionName)
 WEIGHTS: tuple[str, ...] = get_args(WeightName)
+NODE_MEASURES = (
+    "degree",
+    "in_degree",
+    "out_degree",
+    "strength",
+    "clustering",
+    "betweenness",
+    "closeness",
+    "eigenvector_centrality",
+    "pagerank",
+    "community",
+    "retarded_degree",
+    "advanced_degree",
+    "retarded_clustering",
+    "advanced_clustering",
+)
 SUFFIXES = (".graphml", ".csv", ".tsv", ".parquet", ".npz")
+
+
+def check_node_measures(measures: str | Iterable[str] | None) -> list[str]:
+    """One name or several as a list without repeats. Unknown names are refused."""
+    is_many = isinstance(measures, Iterable) and not isinstance(measures, str)
+    names: list[Any] = [] if measures is None else list(measures) if is_many else [measures]
+    for name in names:
+        check_choice("a measure of nodes", name, NODE_MEASURES)
+    return list(dict.fromkeys(names))

@@ -24,6 +24,10 @@ class QuantileGraph(Graph):
     bins: Ints = field(kw_only=True)
     """The node that each time step falls in."""
 
+    @property
+    def nodes_are_steps(self) -> bool:
+        return False
+
     def _node_columns(self) -> dict[str, Any]:
         values = self.series.levels[0]
         low, high = np.full((2, self.n_nodes), np.nan)

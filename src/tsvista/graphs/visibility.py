@@ -14,7 +14,6 @@ from tsvista.graphs.options import Direction, Weight
 from tsvista.graphs.times import timed_channel
 from tsvista.graphs.weights import PLAIN, check_weighing, weighed
 from tsvista.series.forms import as_channel
-from tsvista.series.series import Series
 
 
 def hvg(
@@ -94,17 +93,18 @@ def _graph(
         series = as_channel(y, missing=missing)
     else:
         series, times = timed_channel(y, times, missing)
-    edges, weights = _edges(kind, series, times, limit), None
+    edges, weights = edges_in_sight(kind, series.values, times, limit), None
     if limit or weight is not None or directed == "top_to_bottom":
         edges, weights = weighed(edges, series.values[0], times, weighing)
     kind = "bounded " * bounded + "penetrable " * (limit > 0) + kind
     return Graph(series.length, edges, series, kind, weights, directed is not None, times)
 
 
-def _edges(kind: str, series: Series, times: Floats | None, limit: int) -> Ints:
+def edges_in_sight(kind: str, row: Floats, times: Floats | None, limit: int) -> Ints:
+    """The edges of a (1, time) array. With a limit, a third column counts their blockers."""
     if kind == "nvg":
-        terrain = terrain_of(series.values, times)
+        terrain = terrain_of(row, times)
         return penetrable_natural_edges(terrain, limit) if limit else earlier_neighbours(terrain)[0]
     if limit:
-        return penetrable_horizontal_edges(series.values[0], limit)
-    return edges_of_one(series.values)
+        return penetrable_horizontal_edges(row[0], limit)
+    return edges_of_one(row)

@@ -1,10 +1,15 @@
 """Time irreversibility: whether a series' graph looks the same forwards and backwards."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from tsvista._runtime.arrays import Floats
+from tsvista._runtime.compile import kernel
+from tsvista.graphs.batches import GraphBatch
 from tsvista.graphs.graph import Graph
-from tsvista.measures.accepted import plain_graph
-from tsvista.measures.graphlets.sequential import check_one_layer
+from tsvista.measures.accepted import plain_graph, timed_graph
+from tsvista.measures.graphlets.earlier_and_later import one_sided
 
 
 def irreversibility(graph: Graph) -> float:
@@ -22,8 +27,8 @@ def irreversibility(graph: Graph) -> float:
     >>> round(tv.measures.irreversibility(tv.hvg([1, 2, 3, 4, 5] * 20)), 2)
     1.69
     """
-    check_one_layer(graph, "irreversibility")
-    if graph.weights is not None or (graph.directed and np.greater(*graph.edges.T).any()):
+    timed_graph(graph, "irreversibility")
+    if graph.weights is not None or (graph.directed and np.greater_equal(*graph.edges.T).any()):
         plain_graph(graph, "irreversibility")
     forward = np.bincount(graph.out_degrees)
     backward = np.bincount(graph.in_degrees, minlength=len(forward))
@@ -32,3 +37,65 @@ def irreversibility(graph: Graph) -> float:
     shares = np.maximum(matching, 0.5) / (graph.n_nodes + 0.5 * np.count_nonzero(matching == 0))
     own_shares = forward[occurring] / graph.n_nodes
     return max(0.0, float(np.sum(own_shares * np.log(own_shares / shares))))
+
+
+class Asymmetry(NamedTuple):
+    """Kolmogorov-Smirnov distances, from 0 to 1."""
+
+    degree: float
+    clustering: float
+
+
+def retarded_against_advanced(graph: Graph) -> Asymmetry:
+    """How far the distributions of retarded degree and clustering lie from the advanced ones.
+
+    Nodes are not independent, so the usual p-value of the distance does not hold. Compare it with
+    those of surrogates.
+
+    Parameters
+    ----------
+    graph
+        Of one channel. Weights and direction play no part.
+
+    Returns
+    -------
+    degree, clustering : float
+        The largest gap between the two cumulative distributions.
+
+    References
+    ----------
+    Donges, Donner and Kurths (2013).
+
+    Examples
+    --------
+    >>> import tsvista as tv
+    >>> tv.measures.retarded_against_advanced(tv.hvg([1, 2, 3, 2, 1] * 20))
+    Asymmetry(degree=0.0, clustering=0.0)
+    >>> tv.measures.retarded_against_advanced(tv.hvg([1, 2, 3, 4, 5] * 20)).degree
+    0.19
+    """
+    batch = timed_graph(graph, "retarded_against_advanced").undirected().batch
+    return Asymmetry(*asymmetries(batch)[0].tolist())
+
+
+def asymmetries(batch: GraphBatch) -> Floats:
+    """A row for each graph of a batch, with the fields of `Asymmetry`."""
+    return np.column_stack([_largest_gaps(np.sort(sides)) for sides in one_sided(batch)])
+
+
+@kernel
+def _largest_gaps(ordered: Floats) -> Floats:
+    """The distance between the two sorted rows of each graph."""
+    gaps, n = np.empty(len(ordered)), ordered.shape[2]
+    for graph in range(len(gaps)):
+        one, two = ordered[graph, 0], ordered[graph, 1]
+        i = j = largest = 0
+        while i < n and j < n:
+            value = min(one[i], two[j])
+            while i < n and one[i] == value:
+                i += 1
+            while j < n and two[j] == value:
+                j += 1
+            largest = max(largest, abs(i - j))
+        gaps[graph] = largest / n
+    return gaps

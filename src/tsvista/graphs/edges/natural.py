@@ -37,9 +37,9 @@ _BLOCK = 256
 _ONE = np.uint32(1)
 
 
-def natural_edges(rows: Floats) -> EdgeLists:
+def natural_edges(rows: Floats, times: Floats | None = None) -> EdgeLists:
     """The natural visibility graph of each row."""
-    edges, firsts = earlier_neighbours(terrain_of(rows))
+    edges, firsts = earlier_neighbours(terrain_of(rows, times))
     return EdgeLists(edges, frozen(firsts[:: rows.shape[1]], np.int64))
 
 

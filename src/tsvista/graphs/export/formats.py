@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array
 from tsvista._runtime.files import PathLike, written_whole
-from tsvista.graphs.options import SUFFIXES
+from tsvista.graphs.options import SUFFIXES, check_node_measures
 from tsvista.series.series import Series
 
 if TYPE_CHECKING:
@@ -28,21 +29,51 @@ class Exports:
     def whole(self) -> Graph:
         raise NotImplementedError
 
-    def node_table(self) -> DataFrame:
+    def node_table(self, measures: str | Iterable[str] = ()) -> DataFrame:
         """A row for each node: its `layer`, `step`, `time` (the index's label) and `value`.
 
         A quantile graph's bins have a `layer`, a `count` of values, and their `low` and `high`.
 
+        Parameters
+        ----------
+        measures
+            Further columns, out of "degree", "in_degree", "out_degree", "strength", "clustering",
+            "betweenness", "closeness", "eigenvector_centrality", "pagerank", "community",
+            "retarded_degree", "advanced_degree", "retarded_clustering" and "advanced_clustering".
+
+        Returns
+        -------
+        pandas.DataFrame
+
+        Examples
+        --------
         >>> import tsvista as tv
-        >>> tv.hvg([3, 1], times=[10, 25]).node_table().to_dict("list")
-        {'layer': ['ch0', 'ch0'], 'step': [0, 1], 'time': [10, 25], 'value': [3.0, 1.0]}
+        >>> tv.hvg([3, 1, 0], times=[10, 25, 30]).node_table(["degree", "betweenness"])
+             layer  step  time  value  degree  betweenness
+        node
+        0      ch0     0    10    3.0       1          0.0
+        1      ch0     1    25    1.0       2          1.0
+        2      ch0     2    30    0.0       1          0.0
         """
         import pandas as pd
 
-        return pd.DataFrame(self._node_columns()).rename_axis("node")
+        columns = self._node_columns()
+        if names := check_node_measures(measures):
+            from tsvista.measures.by_node import node_measure
+
+            columns |= {name: node_measure(self.whole, name) for name in names}
+        if not columns:
+            return pd.DataFrame(index=pd.RangeIndex(self.whole.n_nodes, name="node"))
+        return pd.DataFrame(columns).rename_axis("node")
+
+    @property
+    def nodes_are_steps(self) -> bool:
+        return True
 
     def _node_columns(self) -> dict[str, Any]:
         series = self.series
+        if not self.nodes_are_steps:
+            return {}
         steps = np.arange(series.values.size) % series.length
         return {
             "layer": np.array(series.channels, object).repeat(series.length),
@@ -72,7 +103,7 @@ class Exports:
         networkx, whole = _optional("networkx"), self.whole
         graph = networkx.DiGraph() if whole.directed else networkx.Graph()
         nodes = _as_lists(self._node_columns())
-        rows = zip(*nodes.values(), strict=True)
+        rows = zip(*nodes.values(), strict=True) if nodes else [()] * whole.n_nodes
         graph.add_nodes_from(enumerate(dict(zip(nodes, row, strict=False)) for row in rows))
         edges = zip(*(column.tolist() for column in edge_columns(whole).values()), strict=True)
         (graph.add_edges_from if whole.weights is None else graph.add_weighted_edges_from)(edges)
@@ -94,11 +125,12 @@ class Exports:
             edge_attrs={} if whole.weights is None else {"weight": whole.weights.tolist()},
         )
 
-    def write(self, path: PathLike) -> None:
+    def write(self, path: PathLike, measures: str | Iterable[str] = ()) -> None:
         """Write the file that the suffix names.
 
         `.graphml` holds nodes and edges with their attributes; `.csv`, `.tsv` and `.parquet` hold
         the edge table; `.npz` holds the adjacency matrix, for `scipy.sparse.load_npz`.
+        `measures`, as in `node_table`, become further attributes of GraphML's nodes.
 
         >>> import pathlib, tempfile, tsvista as tv
         >>> with tempfile.TemporaryDirectory() as folder:
@@ -109,12 +141,14 @@ class Exports:
         suffix = Path(path).suffix.lower()
         if suffix not in SUFFIXES:
             raise ValueError(f"cannot write {path}: a graph's file ends in {', '.join(SUFFIXES)}")
-        whole = self.whole
+        whole, names = self.whole, check_node_measures(measures)
+        if names and suffix != ".graphml":
+            raise ValueError(f"{path} holds no nodes; measures go to .graphml, or to node_table")
         with written_whole(path) as draft, draft.open("wb") as file:
             if suffix == ".graphml":
                 from tsvista.graphs.export.graphml import write_graphml
 
-                write_graphml(file, self.node_table(), edge_columns(whole), whole.directed)
+                write_graphml(file, self.node_table(names), edge_columns(whole), whole.directed)
             elif suffix == ".npz":
                 from scipy.sparse import save_npz
 

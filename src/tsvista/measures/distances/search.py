@@ -14,13 +14,17 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Floats
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import as_index, signed
-from tsvista.graphs.adjacency import most_targets
+from tsvista.graphs.adjacency import CsrAdjacency, most_targets
 from tsvista.measures.distances.simd import LANES, either, load, set_bits, store
 
 _SOURCES = 64 * LANES
 _MOST_SAMPLED_BALLS = 32
 _EDGES_WORTH_A_NODE = 8
 _UNSEEN = 0xFFFFFFFF
+
+N_REACHED, FARNESS, HARMONIC, ECCENTRICITY = range(4)
+"""The columns of a *tally*, which has a row for each node: how many others it reaches, the sum of
+its distances to them, the sum of their inverses, and the longest."""
 
 
 class Search(NamedTuple):
@@ -38,9 +42,19 @@ class Search(NamedTuple):
     """For odd and for even steps, a vector at each place: the sources within that many steps."""
 
 
+def is_brief_search(graphs: CsrAdjacency) -> bool:
+    """Whether even a search from each node in turn would end within a second."""
+    return (graphs.starts.shape[1] - 1) * len(graphs.targets) < 2**30
+
+
 @kernel
-def mean_by_search(starts: Array, targets: Array, means: Floats, stop: Array) -> None:
-    """Write the mean distance of connected pairs for each graph whose mean is negative so far."""
+def mean_by_search(
+    starts: Array, targets: Array, tally: Floats | None, means: Floats, stop: Array
+) -> None:
+    """Write the mean distance of connected pairs for each graph whose mean is negative so far.
+
+    For a batch of one, add to `tally` if there is one. With None, that code is not compiled.
+    """
     n = starts.shape[1] - 1
     nodes, copy = np.zeros((6, n + 1), np.uint32), np.empty(most_targets(starts), np.uint32)
     bits = np.empty((2, n * LANES), np.int64)
@@ -54,7 +68,7 @@ def mean_by_search(starts: Array, targets: Array, means: Floats, stop: Array) ->
                 if not search.was_source[centre] and not stop[0]:
                     n_sources = _choose_sources(centre, starts[graph], targets, search)
                     size = _renumber(n_sources, starts[graph], targets, search)
-                    total += _spread(n_sources, size, search, stop)
+                    total += _spread(n_sources, size, search, tally, stop)
                     pairs += n_sources * (size - 1)
             means[graph] = total / pairs
 
@@ -135,7 +149,7 @@ def _meet_neighbours(head: int, tail: int, starts: Array, targets: Array, search
 
 
 @step
-def _spread(n_sources: int, size: int, search: Search, stop: Array) -> int:
+def _spread(n_sources: int, size: int, search: Search, tally: Floats | None, stop: Array) -> int:
     """The sum of the distances from the sources."""
     _, _, _, level, starts, steps_full, targets, reached_by = search
     first, last, cleared, distance = 0, n_sources, 0, 0
@@ -160,7 +174,18 @@ def _spread(n_sources: int, size: int, search: Search, stop: Array) -> int:
                 store(now, v * LANES, bits)
                 missing = n_sources - set_bits(bits)
                 total += missing  # and these take at least one more
+                if tally is not None:
+                    arrived = n_sources - missing - set_bits(load(before, v * LANES))
+                    _add_arrivals(tally[search.order[v]], arrived, distance)
                 steps_full[v] += missing == 0
         while first < last and steps_full[first] == 2:
             first += 1
     return signed(total)
+
+
+@step
+def _add_arrivals(row: Floats, count: int, distance: int) -> None:
+    row[N_REACHED] += count
+    row[FARNESS] += count * distance
+    row[HARMONIC] += count / distance
+    row[ECCENTRICITY] = max(row[ECCENTRICITY], distance * (count > 0))

@@ -8,6 +8,10 @@ all its pairs of nodes at once.
 Each node has a *lane* that no other node of its bag has. A *row* holds a distance in the lane of
 each node of a bag and `_FAR` in the others, and is mostly one vector wide. One walk does both
 jobs: going down it finds each node's true distances to its bag, and coming up it merges groups.
+
+For each node's own sum, what a group settles is *credited* to one member, its leader. When groups
+merge, the leader that steps down keeps the difference, and gets the rest back at the end. Without
+a `Ledger`, none of that is compiled.
 """
 
 from typing import NamedTuple
@@ -73,6 +77,29 @@ class Walk(NamedTuple):
     columns: Array
 
 
+class Ledger(NamedTuple):
+    """Each node's sum of distances, by rank."""
+
+    credit: Array
+    reach: Array
+    leader: Array
+    """That of the group at each place of the stack."""
+    merged_leader: Array
+    follows: Array
+    """Rows of a node that stepped down and its new leader, in order. The last row counts them."""
+
+
+def ledger_for(walk: Walk, n_nodes: int) -> Ledger:
+    """Arrays for one walk. Of the long ones it touches only the start."""
+    return Ledger(
+        np.zeros(n_nodes, np.int64),
+        np.ones(n_nodes, np.int64),
+        np.empty(len(walk.stack), np.uint32),
+        np.empty(n_nodes, np.uint32),
+        np.zeros((n_nodes + 1, 2), np.uint32),
+    )
+
+
 def workspace(spent: Remaining) -> tuple[Tree, Walk]:
     """Arrays for the walk. The large ones are elimination's, which is done with them by then."""
     widest = min(len(spent.first), MAX_BAG) + LANES
@@ -92,7 +119,7 @@ def workspace(spent: Remaining) -> tuple[Tree, Walk]:
 
 @step
 def mean_distance(
-    bags: Bags, widest: int, tree: Tree, walk: Walk, budget: int, stop: Array
+    bags: Bags, widest: int, tree: Tree, walk: Walk, ledger: Ledger | None, budget: int, stop: Array
 ) -> float:
     """The mean distance of connected pairs, or `NO_ROOM` or `TOO_COSTLY`."""
     _plant(bags, tree, walk.taken_by)
@@ -105,7 +132,7 @@ def mean_distance(
             continue
         reach = signed(tree.size[root])
         pairs += reach * (reach - 1) / 2
-        v, top, descending = as_index(root), signed(0), True
+        v, top, descending, owed_to_all = as_index(root), signed(0), True, 0
         while True:
             width, lane = signed(tree.width[v]), bags.entries[as_index(bags.starts[v + 1] - 1)]
             if descending:
@@ -113,6 +140,8 @@ def mean_distance(
                     return NO_ROOM
                 tree.frame[v] = top
                 _enter(v, lane, top, width, side, bags, walk)
+                if ledger is not None:
+                    ledger.leader[top + width] = v
                 top += 2 * width + 1
                 if tree.child[v] != NOWHERE:
                     _write_lane(walk.between, side, lane, walk.stack, top - width - 1, width)
@@ -120,28 +149,36 @@ def mean_distance(
                     continue
             parent, frame = tree.parent[v], signed(tree.frame[v])
             if parent == NOWHERE:
+                if ledger is not None:
+                    _pay_out(ledger, frame + width, top, width, owed_to_all, reach)
                 break
             if not descending:
                 _write_lane(walk.between, side, lane, walk.stack, frame, width)
             if top - frame > len(walk.merged):
                 return NO_ROOM
-            offsets, n_groups = _regroup(frame + width, top, width, lane, walk)
+            outside = reach - tree.size[v]
+            offsets, n_groups = _regroup(frame + width, top, width, lane, walk, ledger, outside)
             wider = signed(tree.width[parent])
             first, top = tree.frame[parent] + wider, frame + n_groups * (wider + 1)
             if top > len(walk.stack):
                 return NO_ROOM
             n_absent = _extend(n_groups, width, first, frame, wider, side, walk)
-            is_few = min(top - frame, frame - first) < _MANY_GROUPS * wider
+            is_few = ledger is not None or min(top - frame, frame - first) < _MANY_GROUPS * wider
             n_known = signed(bags.starts[v + 1] - bags.starts[v])
             meeting = (frame - first) // (wider + 1) * (wider if is_few else n_known)
             budget -= n_groups * (meeting + (n_absent + _WORK_PER_GROUP) * wider) // LANES
             if budget < 0 or stop[0]:
                 return TOO_COSTLY
+            if ledger is not None:  # the offsets are owed to all but these groups
+                owed_to_all += int(offsets)
+                for group in range(n_groups):
+                    ledger.leader[frame + group * (wider + 1)] = ledger.merged_leader[group]
+                    ledger.credit[ledger.merged_leader[group]] -= int(offsets)
             if is_few:
-                total += _meet_few(walk.stack, first, frame, top, wider)
+                total += _meet_few(walk.stack, first, frame, top, wider, ledger, stop)
             else:
                 total += _meet_many(walk, first, frame, top, wider, width, stop)
-            total += offsets * (reach - tree.size[v])
+            total += offsets * outside
             descending = tree.sibling[v] != NOWHERE
             v = tree.sibling[v] if descending else parent
     return total / pairs
@@ -198,7 +235,9 @@ def _write_lane(between: Array, side: int, lane: int, rows: Array, row: int, wid
 
 
 @step
-def _regroup(first: int, top: int, width: int, lane: int, walk: Walk) -> tuple[float, int]:
+def _regroup(
+    first: int, top: int, width: int, lane: int, walk: Walk, ledger: Ledger | None, outside: int
+) -> tuple[float, int]:
     """Drop a lane from the groups on the stack, and merge those that are now alike.
 
     Returns the sum of what was taken off the nodes' rows, and the number of groups in `merged`.
@@ -224,10 +263,37 @@ def _regroup(first: int, top: int, width: int, lane: int, walk: Walk) -> tuple[f
         group = walk.buckets[bucket] = n_groups if differs else group
         merged[np.uint64(new + width)] = 0
         merged[np.uint64(group * (width + 1) + width)] += count
+        if ledger is not None:
+            _carry_credit(ledger, ledger.leader[row], offset * outside, group, group == n_groups)
         n_groups += group == n_groups
         offsets += np.float64(offset) * count
         row += width + 1
     return offsets, n_groups
+
+
+@step
+def _carry_credit(ledger: Ledger, leader: int, credit: int, group: int, is_new: bool) -> None:
+    ledger.credit[leader] += credit
+    if is_new:
+        ledger.merged_leader[group] = leader
+    else:
+        at, successor = ledger.follows[-1, 0], ledger.merged_leader[group]
+        ledger.credit[leader] -= ledger.credit[successor]
+        ledger.follows[at, 0], ledger.follows[at, 1] = leader, successor
+        ledger.follows[-1, 0] += 1
+
+
+@step
+def _pay_out(ledger: Ledger, first: int, top: int, width: int, owed: int, reach: int) -> None:
+    """Finish the sums of a component, whose last groups are on the stack."""
+    for row in range(first, top, width + 1):
+        ledger.credit[ledger.leader[row]] += owed
+        ledger.reach[ledger.leader[row]] = reach
+    for at in range(signed(ledger.follows[-1, 0]) - 1, -1, -1):
+        node, leader = ledger.follows[at, 0], ledger.follows[at, 1]
+        ledger.credit[node] += ledger.credit[leader]
+        ledger.reach[node] = reach
+    ledger.follows[-1, 0] = 0
 
 
 @step
@@ -259,14 +325,23 @@ def _extend(
 
 
 @step
-def _meet_few(stack: Array, first: int, fresh: int, top: int, width: int) -> float:
+def _meet_few(
+    stack: Array, first: int, fresh: int, top: int, width: int, ledger: Ledger | None, stop: Array
+) -> float:
     """The distances from the nodes of the groups before `fresh` to those of the groups after."""
     total, one = 0.0, first
     while one < fresh:
         distances, two = 0, fresh
         while two < top:
-            distances += stack[np.uint64(two + width)] * _shortest(stack, one, stack, two, width)
+            shortest = _shortest(stack, one, stack, two, width)
+            distances += stack[np.uint64(two + width)] * shortest
+            if ledger is not None:
+                ledger.credit[ledger.leader[np.uint64(two)]] += stack[one + width] * shortest
             two += width + 1
+        if ledger is not None:
+            ledger.credit[ledger.leader[one]] += distances
+            if stop[0]:
+                break
         total += np.float64(stack[np.uint64(one + width)]) * distances
         one += width + 1
     return total

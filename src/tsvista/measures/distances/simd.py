@@ -1,7 +1,8 @@
 """SIMD: eight integers as one value in a kernel, which the processor works on at once.
 
 Numba turns only long loops into vector instructions, and the rows here are short. Where a
-function takes two vectors, the second may be an integer, which then stands in every lane.
+function takes two vectors, the second may be a number, which then stands in every lane. A vector
+of floats is longer, and has operations of its own.
 """
 
 from collections.abc import Callable
@@ -13,6 +14,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 LANES = 8
+FLOAT_LANES = 32
 
 Vector: TypeAlias = Any
 
@@ -20,13 +22,14 @@ Vector: TypeAlias = Any
 class _VectorType(types.Type):
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
+        self.n_lanes = FLOAT_LANES if isinstance(dtype, types.Float) else LANES
         super().__init__(f"tsvista_vector({dtype})")
 
 
 @register_model(_VectorType)  # type: ignore[untyped-decorator]
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _VectorType) -> None:
-        lanes = ir.VectorType(ir.IntType(kind.dtype.bitwidth), LANES)
+        lanes = ir.VectorType(manager.lookup(kind.dtype).get_value_type(), kind.n_lanes)
         super().__init__(manager, kind, lanes)  # type: ignore[no-untyped-call]
 
 
@@ -69,6 +72,43 @@ def with_lane(typing: Any, vector: Any, lane: Any, value: Any) -> Any:
     return vector(vector, lane, value), generate
 
 
+@_untyped_intrinsic
+def below(typing: Any, a: Any, b: Any) -> Any:
+    """Of floats: bit k is set if lane k of `a` is below that of `b`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        lanes = builder.fcmp_ordered("<", values[0], _spread(context, builder, values[1], b, a))
+        return builder.zext(builder.bitcast(lanes, ir.IntType(a.n_lanes)), ir.IntType(64))
+
+    return types.int64(a, b), generate
+
+
+@_untyped_intrinsic
+def chosen(typing: Any, bits: Any, a: Any, b: Any) -> Any:
+    """The lanes of `a` whose bits are set, and the other lanes of `b`."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        mask = builder.trunc(values[0], ir.IntType(a.n_lanes))
+        lanes = builder.bitcast(mask, ir.VectorType(ir.IntType(1), a.n_lanes))
+        return builder.select(lanes, values[1], _spread(context, builder, values[2], b, a))
+
+    return a(types.int64, a, b), generate
+
+
+@_untyped_intrinsic
+def float_sum(typing: Any, a: Any) -> Any:
+    """The lanes added in halves, so in the same order on every processor."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        lanes, index = values[0], ir.IntType(32)
+        while half := lanes.type.count // 2:
+            picks = (ir.VectorType(index, half)(list(range(at, at + half))) for at in (0, half))
+            lanes = builder.fadd(*(builder.shuffle_vector(lanes, lanes, pick) for pick in picks))
+        return builder.extract_element(lanes, index(0))
+
+    return a.dtype(a), generate
+
+
 def _by_lane(operation: Callable[..., Any]) -> Callable[..., Vector]:
     def definition(typing: Any, a: Any, b: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
@@ -109,13 +149,13 @@ def _spread(context: Any, builder: Any, value: Any, given: Any, kind: _VectorTyp
         return value
     empty, first = context.get_value_type(kind)(None), ir.IntType(32)(0)
     single = builder.insert_element(empty, context.cast(builder, value, given, kind.dtype), first)
-    return builder.shuffle_vector(single, empty, ir.VectorType(first.type, LANES)(None))
+    return builder.shuffle_vector(single, empty, ir.VectorType(first.type, kind.n_lanes)(None))
 
 
 def _address(context: Any, builder: Any, kind: Any, value: Any, at: Any) -> Any:
     array = context.make_array(kind)(context, builder, value)
     if context.enable_boundscheck:
-        for index in (at, builder.add(at, at.type(LANES - 1))):
+        for index in (at, builder.add(at, at.type(_VectorType(kind.dtype).n_lanes - 1))):
             cgutils.do_boundscheck(context, builder, index, array.nitems)
     pointer = context.get_value_type(_VectorType(kind.dtype)).as_pointer()
     return builder.bitcast(builder.gep(array.data, [at]), pointer)
@@ -128,6 +168,11 @@ either = _by_lane(lambda builder, a, b: builder.or_(a, b))
 differences = _by_lane(lambda builder, a, b: builder.xor(a, b))
 lesser = _by_lane(lambda builder, a, b: _llvm(builder, "smin", a.type, a, b))
 greater = _by_lane(lambda builder, a, b: _llvm(builder, "smax", a.type, a, b))
+
+float_plus = _by_lane(lambda builder, a, b: builder.fadd(a, b))
+float_times = _by_lane(lambda builder, a, b: builder.fmul(a, b))
+float_over = _by_lane(lambda builder, a, b: builder.fdiv(a, b))
+float_lesser = _by_lane(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
 
 least = _over_lanes(lambda builder, a: _reduced(builder, "smin", a))
 summed = _over_lanes(lambda builder, a: _reduced(builder, "add", a))

@@ -10,7 +10,9 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Ints
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import as_index, signed
+from tsvista.graphs.arcs import Arcs, list_arcs
 from tsvista.graphs.batches import GraphBatch
+from tsvista.graphs.graph import Graph
 
 
 class Oriented(NamedTuple):
@@ -25,6 +27,20 @@ def orient(batch: GraphBatch) -> Oriented:
     """List every edge at its lower end."""
     starts = np.zeros((len(batch.degrees), batch.degrees.shape[1] + 1), np.uint32)
     return Oriented(batch.degrees, starts, list_upwards(*batch, starts))
+
+
+def upward_arcs(graph: Graph, values: Array) -> Arcs:
+    """`orient` for one graph, with a value of each edge for its weight."""
+    return list_arcs(_lower_end_first(graph.batch.edges, graph.degrees), values, graph.n_nodes, "out")
+
+
+@kernel
+def _lower_end_first(edges: Ints, degrees: Ints) -> Ints:
+    turned = np.empty(edges.shape, np.int32)
+    for edge in range(len(edges)):
+        a, b = _standings(degrees, edges, edge)
+        turned[edge, 0], turned[edge, 1] = as_index(min(a, b)), as_index(max(a, b))
+    return turned
 
 
 @step

@@ -10,8 +10,7 @@ from tsvista._runtime.checks import check_choice, check_count
 from tsvista._runtime.compile import kernel
 from tsvista._runtime.integers import as_index
 from tsvista.graphs.graph import Graph
-from tsvista.graphs.multilayer import as_graph
-from tsvista.measures.accepted import plain_graph
+from tsvista.measures.accepted import plain_graph, timed_graph
 
 _SIZES = (3, 4, 5, 6)
 
@@ -21,31 +20,25 @@ def sequential_motifs(graph: Graph, size: int = 4) -> dict[str, float]:
 
     Neighbouring steps are always joined, so a motif is named by its other edges, as in
     `"0-2 0-3"`, or is the `"path"`. Every set of edges has its entry, even one that cannot occur,
-    so profiles of any two graphs line up. Weights, direction and bounded graphs are refused.
+    so profiles of any two graphs line up. Weights and direction are refused, and so is a graph in
+    which some neighbouring steps are not joined.
 
     >>> import tsvista as tv
     >>> tv.measures.sequential_motifs(tv.hvg([3, 1, 2, 4, 5, 6]), size=3)
     {'path': 0.75, '0-2': 0.25}
     """
     check_choice("size", check_count("size", size), _SIZES)
-    check_one_layer(graph, "sequential_motifs")
-    edges = plain_graph(graph, "sequential_motifs").edges
-    if graph.kind.startswith("bounded"):
-        raise ValueError("sequential_motifs needs neighbouring steps joined: set no weight bounds")
+    edges = plain_graph(timed_graph(graph, "sequential_motifs"), "sequential_motifs").edges
     if graph.n_nodes < size:
         raise ValueError(f"a motif of size {size} needs as many steps, not {graph.n_nodes}")
     names, motif_of = _motifs(size)
     shares = _shares(frozen(edges, np.int32), graph.n_nodes, size, motif_of, len(names))
-    return dict(zip(names, shares.tolist(), strict=True))
-
-
-def check_one_layer(graph: Graph, measure: str) -> None:
-    """Refuse a graph whose nodes are not the time steps of one channel."""
-    if hasattr(graph, "layers") or as_graph(graph).n_layers > 1 or graph.kind == "quantile":
+    if not len(shares):
         raise ValueError(
-            f"{measure} follows one channel through time, but got {graph!r}; "
-            "pass tsvista.hvg(y), tsvista.nvg(y) or one layer, such as m.intra(0)"
+            "sequential_motifs needs neighbouring steps joined, as they are in a visibility graph "
+            "without weight bounds"
         )
+    return dict(zip(names, shares.tolist(), strict=True))
 
 
 @cache
@@ -67,12 +60,17 @@ def _motifs(size: int) -> tuple[list[str], Array]:
 
 @kernel
 def _shares(edges: Ints, n_nodes: int, size: int, motif_of: Array, n_motifs: int) -> Floats:
+    """Empty if a step is not joined to the next."""
+    n_joined = 0
     sees, bit_of_span = np.zeros(n_nodes, np.uint8), np.zeros(size + 1, np.uint8)
     for span in range(2, size):
         bit_of_span[span] = 1 << (span - 2)
     for at in range(len(edges)):
         i, j = as_index(edges[at, 0]), as_index(edges[at, 1])
         sees[i] |= bit_of_span[min(as_index(j - i), as_index(size))]
+        n_joined += j - i == 1
+    if n_joined < n_nodes - 1:
+        return np.empty(0)
     bits, key = size - 2, 0
     # Two rows take turns, so that a count need not wait for the last.
     counts = np.zeros((2, n_motifs), np.int64)

@@ -4,16 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._runtime.arrays import Array, Floats, Ints
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import as_index
 from tsvista._runtime.threads import run_stoppable
+from tsvista.graphs.arcs import Arcs
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
-from tsvista.measures.accepted import plain_graph
-from tsvista.measures.graphlets.orientation import Oriented, list_upwards
+from tsvista.measures.accepted import nonnegative_graph, plain_graph
+from tsvista.measures.graphlets.orientation import Oriented, list_upwards, upward_arcs
 
-_BRIEF_EDGES = 500_000
+BRIEF_EDGES = 500_000
 _NO_SHARES = np.empty(0)
 
 
@@ -29,28 +30,45 @@ class Triangles(NamedTuple):
 
 
 def clustering(graph: Graph | MultilayerGraph) -> float:
-    """The mean of `local_clustering` over all nodes. Weights and direction are refused.
+    """The mean of `local_clustering` over all nodes.
 
     >>> import tsvista as tv
     >>> round(tv.measures.clustering(tv.hvg([3, 1, 2, 0])), 4)
     0.5833
     """
-    return _means_of(graph, "clustering")[0]
+    single = nonnegative_graph(graph, "clustering").undirected()
+    return _means_of(single)[0] if single.weights is None else float(local_clustering(single).mean())
 
 
 def local_clustering(graph: Graph | MultilayerGraph) -> Floats:
-    """For each node, the share of its pairs of neighbours that are joined; 0 if it has no pair.
+    """For each node, the share of its pairs of neighbours that are joined.
 
-    Weights and direction are refused.
+    Parameters
+    ----------
+    graph
+        With weights, a pair counts by the node's two edges to it: this is Barrat's coefficient,
+        as in igraph. A directed graph is measured as `graph.undirected()`.
 
+    Returns
+    -------
+    (nodes,) array
+        0 for a node without a pair, or whose weights are all 0.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.measures.local_clustering(tv.hvg([3, 1, 2, 0])).round(2).tolist()
     [1.0, 1.0, 0.33, 0.0]
     """
-    shares = np.empty(plain_graph(graph, "local_clustering").n_nodes)
-    _means_of(graph, "local_clustering", shares)
-    shares.setflags(write=False)
-    return shares
+    single = nonnegative_graph(graph, "local_clustering").undirected()
+    shares = np.zeros(single.n_nodes)
+    if single.weights is None:
+        _means_of(single, shares)
+    else:
+        arcs = upward_arcs(single, single.weights)
+        oriented = Oriented(single.batch.degrees, arcs.starts[np.newaxis].copy(), arcs.targets.copy())
+        _weigh_triangles(arcs, count_triangles(oriented).at_edges, single.degrees, shares)
+    return frozen(shares)
 
 
 def transitivity(graph: Graph | MultilayerGraph) -> float:
@@ -62,7 +80,7 @@ def transitivity(graph: Graph | MultilayerGraph) -> float:
     >>> tv.measures.transitivity(tv.hvg([3, 1, 2, 0]))
     0.6
     """
-    return _means_of(graph, "transitivity")[1]
+    return _means_of(plain_graph(graph, "transitivity"))[1]
 
 
 def count_triangles(oriented: Oriented) -> Triangles:
@@ -70,16 +88,27 @@ def count_triangles(oriented: Oriented) -> Triangles:
     at_edges = np.zeros(len(oriented.targets), np.uint32)
     at_nodes = np.zeros(oriented.degrees.shape, np.int64)
     means = np.empty((len(at_nodes), 2))
-    brief = len(at_edges) < _BRIEF_EDGES
+    brief = len(at_edges) < BRIEF_EDGES
     run_stoppable(_each_graph, *oriented, at_edges, at_nodes, means, brief=brief)
     return Triangles(at_edges, at_nodes, means)
 
 
-def _means_of(
-    graph: Graph | MultilayerGraph, measure: str, shares: Floats = _NO_SHARES
-) -> tuple[float, float]:
-    batch = plain_graph(graph, measure).batch
-    return run_stoppable(_only_graph, *batch, shares, brief=len(batch.edges) < _BRIEF_EDGES)
+@kernel
+def _weigh_triangles(upward: Arcs, at_edges: Array, degrees: Ints, shares: Floats) -> None:
+    """An edge is in a pair with each of a node's other edges, and in a joined pair per triangle."""
+    strengths = np.zeros(len(shares))
+    for u in range(len(shares)):
+        for arc in range(upward.starts[u], upward.starts[u + 1]):
+            for end in (as_index(u), upward.targets[arc]):
+                strengths[end] += upward.weights[arc]
+                shares[end] += upward.weights[arc] * at_edges[arc]
+    for u in range(len(shares)):
+        shares[u] = shares[u] / (strengths[u] * (degrees[u] - 1)) if shares[u] else 0.0
+
+
+def _means_of(graph: Graph, shares: Floats = _NO_SHARES) -> tuple[float, float]:
+    batch = graph.batch
+    return run_stoppable(_only_graph, *batch, shares, brief=len(batch.edges) < BRIEF_EDGES)
 
 
 @kernel

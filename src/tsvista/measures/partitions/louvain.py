@@ -3,9 +3,12 @@
 Gains are integers, so a seed gives the same partition on every machine. Nodes must be visited in
 random order: in time order one community swallows the nodes ahead of it. They are shuffled within
 stretches of time that are far longer than a first community, but that fit the processor's cache.
+
+With weights, direction or a resolution, the same steps are compiled for floats. A node's strength
+is then a complex number, out + i in, so that one product gives out × in + in × out.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,23 +18,42 @@ from tsvista._runtime.integers import as_index, next_random, signed
 from tsvista._runtime.seeds import Rng, as_seed
 from tsvista._runtime.threads import run_stoppable
 from tsvista.graphs.adjacency import CsrAdjacency, most_targets
+from tsvista.graphs.arcs import list_arcs
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
-from tsvista.measures.accepted import plain_graph
+from tsvista.measures.accepted import is_plain, nonnegative_graph
+from tsvista.measures.partitions.modularity import check_resolution
 
 _STRETCH = 2048
+_ROUNDING = 1e-12
 
 
-def communities(graph: Graph | MultilayerGraph, rng: Rng = 0) -> Ints:
-    """Each node's Louvain community at resolution 1, numbered from 0 in order of time.
+def communities(graph: Graph | MultilayerGraph, rng: Rng = 0, *, resolution: float = 1) -> Ints:
+    """Each node's Louvain community: a partition of high `modularity`.
 
-    A multilayer graph is measured as one graph. Weighted and directed graphs are refused.
+    Parameters
+    ----------
+    graph
+        Weights and direction count as in `modularity`. A multilayer graph is measured as one graph.
+    rng
+        The seed of the order in which nodes are visited.
+    resolution
+        Above 1 it gives more and smaller communities, and below 1 fewer.
 
+    Returns
+    -------
+    (nodes,) array
+        Numbered from 0 in order of time.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.measures.communities(tv.hvg([3, 1, 2, 2, 1, 3.5])).tolist()
     [0, 0, 0, 1, 1, 1]
     """
-    single = plain_graph(graph, "communities")
+    single, resolution = nonnegative_graph(graph, "communities"), check_resolution(resolution)
+    if not is_plain(single) or resolution != 1:
+        return frozen(_weighted_labels(single, resolution, as_seed(rng)))
     labels = louvain_labels(single.csr(by_time=True), as_seed(rng))
     return frozen(labels.reshape(-1, single.n_layers).T.ravel())
 
@@ -72,13 +94,52 @@ def _louvain(starts: Array, targets: Array, seed: np.uint64, labels: Ints, stop:
         label, n, state = labels[graph], labels.shape[1], seed
         ends = _load(starts[graph], targets, fine, label)
         while True:
-            state = _move_nodes(fine, n, ends, partition, state, stop)
+            state = _move_nodes(fine, n, ends, None, partition, state, stop)
             n_communities = _merge_communities(fine, n, partition, coarse)
             if n_communities == n or stop[0]:
                 break
             for v in range(len(label)):
                 label[v] = partition.community[as_index(label[v])]
             fine, coarse, n = coarse, fine, n_communities
+
+
+def _weighted_labels(graph: Graph, resolution: float, seed: int) -> Ints:
+    n, edges, label = graph.n_nodes, graph.batch.edges, np.arange(graph.n_nodes)
+    weights = np.ones(len(edges)) if graph.weights is None else graph.weights
+    if not weights.any():
+        return label
+    weights = np.ldexp(weights, -np.frexp(weights.max())[1])  # exact, and no product overflows
+    outwards, inwards = (np.bincount(ends, weights, n) for ends in edges.T)
+    strength = outwards + 1j * inwards if graph.directed else (outwards + inwards) * (0.5 + 0.5j)
+    if not (joins := (weights > 0) & (edges[:, 0] != edges[:, 1])).all():
+        edges, weights = edges.compress(joins, axis=0), weights[joins]
+    fine = _Level(*(np.append(part, part.dtype.type(0)) for part in (*list_arcs(edges, weights, n, "all"), strength)))
+    coarse = _Level(*map(np.zeros_like, fine))
+    community, touched, queue, waiting = np.zeros((4, n + 1), np.uint32)
+    partition = _Partition(community, np.zeros(n, complex), np.zeros(n), touched, queue, waiting)
+    total, state, size = float(outwards.sum()), np.uint64(seed), n
+    while True:
+        space = (fine, size, total, resolution, partition, state, coarse)
+        state, n_communities = run_stoppable(_one_level, *space, brief=len(edges) < 2**20)
+        if n_communities == size:
+            return label
+        label, state = community[label].astype(np.int64), np.uint64(state)
+        fine, coarse, size = coarse, fine, n_communities
+
+
+@kernel
+def _one_level(
+    fine: _Level,
+    n: int,
+    total: float,
+    resolution: float,
+    partition: _Partition,
+    state: np.uint64,
+    coarse: _Level,
+    stop: Array,
+) -> tuple[np.uint64, int]:
+    state = _move_nodes(fine, n, total, resolution, partition, state, stop)
+    return state, 0 if stop[0] else _merge_communities(fine, n, partition, coarse)
 
 
 @step
@@ -94,7 +155,7 @@ def _load(starts: Array, targets: Array, level: _Level, label: Ints) -> int:
 
 @step
 def _move_nodes(
-    level: _Level, n: int, ends: int, partition: _Partition, state: np.uint64, stop: Array
+    level: _Level, n: int, ends: float, resolution: float | None, partition: _Partition, state: np.uint64, stop: Array
 ) -> np.uint64:
     """Move nodes to their best neighbouring community, and revisit the neighbours of each mover."""
     community, total, _, _, queue, waiting = partition
@@ -112,7 +173,7 @@ def _move_nodes(
             v = queue[head]
             head = as_index(head + 1 if head != last else 0)
             waiting[v] = 0
-            old, best = community[v], _best_community(v, level, ends, partition)
+            old, best = community[v], _best_community(v, level, ends, resolution, partition)
             if best != old:
                 community[v] = best
                 for at in range(level.starts[v], level.starts[v + 1]):
@@ -125,20 +186,30 @@ def _move_nodes(
 
 
 @step
-def _best_community(v: int, level: _Level, ends: int, partition: _Partition) -> int:
+def _best_community(v: int, level: _Level, ends: float, resolution: float | None, partition: _Partition) -> int:
     """Choose v's community, and carry v's strength over to it."""
     total, weight_to = partition.total, partition.weight_to
     n_touched = _add_weights(v, level, partition, as_index(0))
-    best, strength = partition.community[v], signed(level.strength[v])
+    best, strength = partition.community[v], level.strength[v]
     total[best] -= strength
-    best_gain = weight_to[best] * ends - strength * total[best]
+    best_gain = _gain(weight_to[best], ends, strength, total[best], resolution)
+    if resolution is not None:  # so that rounding cannot move a node to and fro
+        best_gain += _ROUNDING * (1 + resolution) * ends * (strength.real + strength.imag)
     for at in range(n_touched):
         other = partition.touched[at]
-        gain = weight_to[other] * ends - strength * total[other]
+        gain = _gain(weight_to[other], ends, strength, total[other], resolution)
         best = other if gain > best_gain else best
         best_gain, weight_to[other] = max(gain, best_gain), 0
     total[best] += strength
     return best
+
+
+@step
+def _gain(joining: Any, ends: float, strength: Any, total: Any, resolution: float | None) -> float:
+    """What modularity gains if a node joins a community, in some unit. None is for integers."""
+    if resolution is None:
+        return joining * ends - signed(strength.real) * total.real  # compiled for complex too
+    return joining * ends - resolution * (strength * total).imag
 
 
 @step
