@@ -62,7 +62,9 @@ def _totals(g: Graph, cells: Ints, weights: Floats | None, side: int) -> Array:
 def _label(ax: Axes, g: Graph) -> None:
     ax.spines[:].set_visible(True)
     if g.n_layers == 1:
-        node = "bin" if isinstance(g, QuantileGraph) else "time step"
+        node = (
+            "bin" if isinstance(g, QuantileGraph) else "time step" if g.nodes_are_steps else "node"
+        )
         ax.set_xlabel(f"to {node}" if g.directed else node)
         ax.set_ylabel(f"from {node}" if g.directed else node)
         ax.locator_params(integer=True)

@@ -10,7 +10,6 @@ from typing import Any
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.image import AxesImage
 
 COLORS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#3B3B3B")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">")
@@ -91,9 +90,10 @@ def note(ax: Axes, text: str) -> None:
     ax.set_title(text, loc="right", color=MUTED, fontsize=SMALL)
 
 
-def color_bar(image: AxesImage, label: str) -> None:
-    """The key to an image's colours, beside its axes."""
-    bar = image.axes.figure.colorbar(image, ax=image.axes, shrink=0.8, aspect=30, pad=0.02)
+def color_bar(image: Any, label: str, ax: Axes | None = None) -> None:
+    """The key to an image's colours, beside its axes; or to a scale's, beside `ax`."""
+    ax = ax or image.axes
+    bar = ax.figure.colorbar(image, ax=ax, shrink=0.8, aspect=30, pad=0.02)
     bar.ax.tick_params(labelsize=SMALL, color=MUTED, labelcolor=INK)
     bar.ax.spines[:].set_visible(False)
     bar.set_label(label, size=NORMAL, color=INK)

@@ -12,9 +12,9 @@ from tsvista._runtime.arrays import Floats, Ints
 from tsvista.graphs.edges.horizontal import horizontal_edges
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph, as_graph
-from tsvista.graphs.quantile import QuantileGraph
 from tsvista.plot import style
 from tsvista.plot.lines import draw_line, label_steps, unit_range
+from tsvista.plot.node_colors import Shades, add_key, draw_dots, shades_of
 from tsvista.plot.transitions import draw_transitions
 from tsvista.series.series import Series
 
@@ -36,28 +36,48 @@ class _Shown(NamedTuple):
     total: int
 
 
-def graph(g: Any, *, steps: Steps = None, ax: Axes | None = None) -> Axes:
+def graph(g: Any, *, color: Any = None, steps: Steps = None, ax: Axes | None = None) -> Axes:
     """Draw a graph over its series, as bars and the sight lines between them.
 
-    `steps=(start, stop)` shows that stretch alone. Beyond 200 steps the bars become a line, and
-    of over 1,500 edges the longest are drawn, as the picture then says. A graph of several layers
-    is drawn by `layers`, and a quantile graph as arrows between its bins.
+    Beyond 200 steps the bars become a line, and of over 1,500 edges the longest are drawn, as the
+    picture then says.
 
+    Parameters
+    ----------
+    g
+        A graph of several layers is drawn by `layers`, one of transitions as arrows between its
+        states, and one from elsewhere as arches over its nodes.
+    color
+        What colours the nodes: a measure of `node_table`, such as "betweenness" or "community",
+        or a value for each node. Numbers get a scale, and other labels a colour each.
+    steps : (start, stop), optional
+        Show this stretch alone. Measures are still those of the whole graph.
+    ax
+
+    Returns
+    -------
+    Axes
+
+    Examples
+    --------
     >>> import tsvista as tv
-    >>> ax = tv.plot.graph(tv.hvg([3, 1, 2, 5, 1, 4]))
+    >>> ax = tv.plot.graph(tv.hvg([3, 1, 2, 5, 1, 4]), color="betweenness")
     """
     if isinstance(g, MultilayerGraph) or as_graph(g).n_layers > 1:
-        return layers(g, steps=steps, ax=ax)
-    if isinstance(g, QuantileGraph):
-        return draw_transitions(g, style.axes(ax, style.WIDE))
+        return layers(g, color=color, steps=steps, ax=ax)
+    shades = shades_of(g, color)
+    if not g.nodes_are_steps:
+        return _without_steps(g, shades, steps, ax)
     start, stop = _stretch(steps, g.series.length)
     ax = style.axes(ax, style.WIDE)
     times, values = _times(g), g.series.values[0]
     low, high = values[start:stop].min(), values[start:stop].max()
     foot = low - _FOOT * (high - low or abs(low) or 1.0)
     shown = _longest(g.edges, start, stop)
-    _draw_series(ax, times[start:stop], values[start:stop], foot, style.color(0))
-    _draw_sight_lines(ax, g, shown.ends, times, values, style.color(3))
+    nodes = np.arange(start, stop)
+    _draw_series(ax, times[nodes], values[nodes], foot, style.color(0), shades, nodes)
+    _draw_sight_lines(ax, g, shown.ends, times, values, style.MUTED if shades else style.color(3))
+    add_key(ax, shades)
     ax.set_ylim(foot, high + 0.05 * (high - foot))
     ax.set_ylabel(style.plain(g.series.channels[0]))
     _finish(ax, g, start, stop, [shown])
@@ -68,20 +88,22 @@ def layers(
     m: Any,
     channels: Sequence[str | int] | None = None,
     *,
+    color: Any = None,
     steps: Steps = None,
     ax: Axes | None = None,
 ) -> Axes:
     """Draw the layers one above another, with the cross edges between neighbouring layers.
 
     `m` is a multilayer or multiplex graph, or a pair's graph. `channels` picks the layers and
-    their order (by default the first 12), and `steps=(start, stop)` a stretch of time.
+    their order (by default the first 12), and `steps=(start, stop)` a stretch of time. `color`
+    is as in `graph`, for the one graph of all layers.
 
     >>> import tsvista as tv
     >>> ax = tv.plot.layers(tv.mhvg({"x": [3, 1, 2, 5, 1], "y": [2, 4, 1, 3, 5]}))
     """
-    if isinstance(m, QuantileGraph):
-        raise ValueError("a quantile graph has no layers; tsvista.plot.graph draws it")
-    series = m.series if isinstance(m, MultilayerGraph) else as_graph(m).series
+    if not isinstance(m, MultilayerGraph) and not as_graph(m).nodes_are_steps:
+        raise ValueError(f"a {m.kind} graph has no layers; tsvista.plot.graph draws it")
+    series, shades = m.series, shades_of(m, color)
     picked = _picked(series, channels)
     start, stop = _stretch(steps, series.length)
     ax = style.axes(ax, (style.WIDE[0], min(0.6 + 1.9 * len(picked), 12)))
@@ -89,11 +111,12 @@ def layers(
     own = [_between(m, layer, layer) for layer in picked]
     times, drawn = _times(own[0][0]), []
     for layer, foot, (part, ends) in zip(picked, feet, own, strict=True):
-        tint = style.color(layer)
+        tint = style.MUTED if shades else style.color(layer)
         values = series.values[layer]
         heights = foot + _FOOT + (1 - _FOOT) * unit_range(values, values[start:stop])
         drawn.append(_longest(ends, start, stop))
-        _draw_series(ax, times[start:stop], heights[start:stop], foot, tint)
+        nodes = layer * series.length + np.arange(start, stop)
+        _draw_series(ax, times[start:stop], heights[start:stop], foot, tint, shades, nodes)
         _draw_sight_lines(ax, part, drawn[-1].ends, times, heights, tint)
         if stop - start <= MOST_BARS and foot < 0:
             ax.vlines(times[start:stop], heights[start:stop], foot + 1.06, style.FAINT, ":", lw=0.7)
@@ -106,6 +129,34 @@ def layers(
     ax.set_ylim(feet[-1], 1.08)
     left_out = len(series.channels) - len(picked) if channels is None else 0
     _finish(ax, own[0][0], start, stop, drawn, left_out)
+    add_key(ax, shades)
+    return ax
+
+
+def _without_steps(g: Graph, shades: Shades | None, steps: Steps, ax: Axes | None) -> Axes:
+    """Nodes on a line. Forward edges arch above it, and backward ones below."""
+    ax, nodes = style.axes(ax, style.WIDE), np.arange(g.n_nodes)
+    if g.series.channels:
+        draw_transitions(g, ax)
+    else:
+        nodes = np.arange(*_stretch(steps, g.n_nodes))
+        shown = _longest(g.edges, nodes[0], nodes[-1] + 1)
+        source, target = shown.ends.T[:, :, np.newaxis]
+        turn = np.linspace(0, np.pi, 25)
+        x, y = (
+            (source + target - (target - source) * np.cos(turn)) / 2,
+            (target - source) * np.sin(turn),
+        )
+        tint = style.MUTED if shades else style.color(3)
+        ax.add_collection(LineCollection(list(np.dstack([x, y])), colors=tint, **_stroke(len(x))))
+        ax.scatter(nodes, 0 * nodes, _dot_size(len(nodes)), style.INK, linewidths=0, zorder=3)
+        ax.set(xlabel="node", yticks=[])
+        ax.locator_params(axis="x", integer=True)
+        ax.spines["left"].set_visible(False)
+        style.note(ax, "; ".join(_left_out([shown])))
+    if shades:
+        draw_dots(ax, nodes, 0 * nodes, shades, nodes, 3 * _dot_size(len(nodes)))
+    add_key(ax, shades)
     return ax
 
 
@@ -159,15 +210,31 @@ def _longest(ends: Ints, start: int, stop: int) -> _Shown:
     return _Shown(ends[np.concatenate([longer, tied[evenly]])], total)
 
 
-def _draw_series(ax: Axes, times: Floats, heights: Floats, foot: float, tint: str) -> None:
+def _draw_series(
+    ax: Axes,
+    times: Floats,
+    heights: Floats,
+    foot: float,
+    tint: str,
+    shades: Shades | None,
+    nodes: Ints,
+) -> None:
+    if shades:
+        draw_dots(ax, times, heights, shades, nodes, _dot_size(len(times)))
     if len(times) > MOST_BARS:
-        draw_line(ax, times, heights, tint, alpha=0.45)
+        draw_line(ax, times, heights, style.MUTED if shades else tint, alpha=0.45)
         return
     half = 0.17 * (np.quantile(np.diff(times), 0.25) if len(times) > 1 else 1.0)
     x = times[:, np.newaxis] + [-half, -half, half, half]
     y = np.where([False, True, True, False], heights[:, np.newaxis], foot)
-    ax.add_collection(PolyCollection(list(np.dstack([x, y])), facecolors=tint, alpha=0.45))
-    ax.scatter(times, heights, min(16, 900 / len(times)), tint, linewidths=0, zorder=3)
+    faces, alpha = (shades.colors(nodes), 0.8) if shades else (tint, 0.45)
+    ax.add_collection(PolyCollection(list(np.dstack([x, y])), facecolors=faces, alpha=alpha))
+    if not shades:
+        ax.scatter(times, heights, min(16, 900 / len(times)), tint, linewidths=0, zorder=3)
+
+
+def _dot_size(count: int) -> float:
+    return float(np.clip(2000 / count, 9, 36))
 
 
 def _draw_sight_lines(
@@ -184,7 +251,7 @@ def _draw_sight_lines(
 
 def _is_horizontal(g: Graph) -> bool:
     if g.kind != "all-layer":
-        return "nvg" not in g.kind
+        return "hvg" in g.kind or g.kind == "inter"
     # This kind does not name its rule, but a natural graph holds the horizontal one and more.
     layer = g.edges // g.series.length
     return bool((layer[:, 0] == layer[:, 1]).sum() == len(horizontal_edges(g.series.values).edges))
@@ -211,8 +278,12 @@ def _finish(
     margin = (times[stop - 1] - times[start]) * max(0.01, 0.4 / (stop - start)) or 1.0
     ax.set_xlim(times[start] - margin, times[stop - 1] + margin)
     label_steps(ax, g.series, g.times)
-    count, total = sum(len(shown.ends) for shown in drawn), sum(shown.total for shown in drawn)
-    notes = [f"the {count:,} longest of {total:,} edges"] if count < total else []
+    notes = _left_out(drawn)
     if layers_left_out:
         notes.append(f"{layers_left_out:,} more layers are not shown")
     style.note(ax, "; ".join(notes))
+
+
+def _left_out(drawn: list[_Shown]) -> list[str]:
+    count, total = sum(len(shown.ends) for shown in drawn), sum(shown.total for shown in drawn)
+    return [f"the {count:,} longest of {total:,} edges"] if count < total else []

@@ -1,18 +1,19 @@
-"""`tsvista graph`: one series' graph, as a file or as a picture."""
+"""`tsvista graph`: the graphs of series, as files or as pictures."""
 
 import dataclasses
+import re
+from collections.abc import Callable, Iterable
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
-
 from tsvista._runtime.files import refuse_overwriting, written_whole
+from tsvista._runtime.wording import in_case, listed
 from tsvista.cli.feature_options import Scale
 from tsvista.cli.messages import say
 from tsvista.cli.option_groups import option
-from tsvista.cli.reading import FileOptions, load
-from tsvista.graphs.options import DIRECTIONS, SUFFIXES, WEIGHTS
+from tsvista.cli.reading import FileOptions, Files, load
+from tsvista.graphs.options import DIRECTIONS, NODE_MEASURES, SUFFIXES, WEIGHTS, check_node_measures
 from tsvista.io.sources import find_sources
 
 if TYPE_CHECKING:
@@ -26,9 +27,12 @@ _OPTIONS_OF_KIND = {
     "multiplex-nvg": (),
     "hvg": _OF_ONE_CHANNEL,
     "nvg": _OF_ONE_CHANNEL,
+    "difference": ("use_times", "directed", "weight"),
     "quantile": ("bins",),
 }
 _PICTURES = (".png", ".svg", ".pdf")
+_EDGE_TABLES = (".csv", ".tsv", ".parquet")
+_CASE = "{case}"
 _SIGHT, _DRAWING = "hvg and nvg", "Pictures"
 
 Kind = StrEnum("Kind", list(_OPTIONS_OF_KIND))  # type: ignore[misc]
@@ -45,7 +49,8 @@ class GraphOptions:
         Kind,
         option(
             None,
-            "mhvg, mnvg, multiplex or multiplex-nvg of all channels; hvg, nvg or quantile of one.",
+            "mhvg, mnvg, multiplex or multiplex-nvg of all channels; hvg, nvg, difference or "
+            "quantile of one.",
             metavar="NAME",
         ),
     ] = _DEFAULT_KIND
@@ -82,13 +87,14 @@ class GraphOptions:
 
 
 def command(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="The series; - is standard input.")],
+    files: Files,
     output: Annotated[
         Path,
         option(
             None,
             "A graph (.graphml), an edge table (.csv, .tsv, .parquet), a SciPy matrix (.npz) "
-            "or a picture (.png, .svg, .pdf).",
+            "or a picture (.png, .svg, .pdf). Several series share one table, or with {case} in "
+            "the name get a file each.",
             "--output",
             "-o",
         ),
@@ -98,67 +104,119 @@ def command(
     nodes: Annotated[
         Path | None, option(None, "Also write the nodes' layer, time and value to this table.")
     ] = None,
+    measures: Annotated[
+        list[str] | None,
+        option(None, f"For --nodes and .graphml: {', '.join(NODE_MEASURES)}.", metavar="A,B"),
+    ] = None,
     case: Annotated[
-        str | None, option(None, "Which series, in a file of several.", metavar="NAME")
+        str | None, option(None, "Only this series, out of several.", metavar="NAME")
     ] = None,
     steps: Annotated[
         tuple[int, int] | None, option(_DRAWING, "Draw these steps only.", metavar="START STOP")
     ] = None,
     matrix: Annotated[bool, option(_DRAWING, "Draw the adjacency matrix.", "--matrix")] = False,
+    color: Annotated[
+        str | None, option(_DRAWING, "Colour the nodes by one of the measures.", metavar="NAME")
+    ] = None,
 ) -> None:
-    """Write a series' visibility graph to a file, or draw it."""
-    from tsvista.io.write.tables import write_table
-
-    given, drawn = options.given(), output.suffix.lower() in _PICTURES
-    _check_outputs(file, output, nodes)
-    if (steps or matrix) and not drawn:
-        raise ValueError(f"--steps and --matrix are for pictures ({', '.join(_PICTURES)})")
+    """Write each series' visibility graph to a file, or draw it."""
+    given, suffix = options.given(), output.suffix.lower()
+    names = check_node_measures(name.strip() for part in measures or () for name in part.split(","))
+    check_node_measures(color)
+    _check_suffixes(output, nodes)
+    if (steps or matrix or color) and suffix not in _PICTURES:
+        raise ValueError(f"--steps, --matrix and --color are for pictures ({', '.join(_PICTURES)})")
     if steps and (matrix or options.kind == "quantile"):
         raise ValueError("--steps needs time along the picture: not --matrix or --kind quantile")
+    if color and matrix:
+        raise ValueError("--color is for nodes, which --matrix does not draw")
+    if names and nodes is None and suffix != ".graphml":
+        raise ValueError("--measures needs --nodes FILE, or an output that ends in .graphml")
     # With times, gaps are left to the graph, which fills them along the times.
-    series = _series(file, reading, case, clean=not options.use_times or bool(reading.transform))
-    graph = _build(series, options.kind.value, given, reading.missing.value)
-    if drawn:
-        _draw(graph, output, steps, matrix)
-        say(f"wrote {output}")
-    else:
-        graph.write(output)
-        say(f"wrote {output}: {graph.whole.n_nodes:,} nodes, {graph.whole.n_edges:,} edges")
-    if nodes is not None:
-        write_table(graph.node_table(), nodes)
-        say(f"wrote {nodes}")
+    sources, clean = find_sources(files), not options.use_times or bool(reading.transform)
+    cases = _chosen({it.name: it.data for it in load(sources, reading, clean=clean)}, case)
+    graph_files, node_files = _files_for(output, cases), _files_for(nodes, cases)
+    if len(graph_files) < len(cases) and suffix not in _EDGE_TABLES:
+        raise ValueError(
+            f"{output} can hold one of these {len(cases):,} series; pick one with --case: "
+            f"{listed(list(cases), 4)}, or write a file for each with -o "
+            f"'{output.with_stem(f'{output.stem}-{_CASE}')}'"
+        )
+    _check_paths([*graph_files, *node_files], [source.path for source in sources])
+
+    def graph_of(name: str) -> Any:
+        return _build(cases[name], options.kind.value, dict(given), reading.missing.value)
+
+    for path, own in node_files.items():
+        _write_table(path, own, lambda name: graph_of(name).node_table(names).reset_index())
+    for path, own in graph_files.items():
+        if len(own) > 1:
+            _write_table(path, own, lambda name: graph_of(name).edge_table())
+        elif suffix in _PICTURES:
+            _draw(graph_of(own[0]), path, steps, matrix, color)
+            say(f"wrote {path}")
+        else:
+            graph = graph_of(own[0]).whole
+            graph.write(path, names if suffix == ".graphml" else ())
+            say(f"wrote {path}: {graph.n_nodes:,} nodes, {graph.n_edges:,} edges")
 
 
-def _check_outputs(file: Path, output: Path, nodes: Path | None) -> None:
+def _check_suffixes(output: Path, nodes: Path | None) -> None:
     from tsvista.io.write.tables import table_format
 
-    if file.is_dir():
-        raise ValueError(f"{file} is a folder; name the file of one series")
     if output.suffix.lower() not in SUFFIXES + _PICTURES:
         raise ValueError(f"cannot write {output}: end it in {', '.join(SUFFIXES + _PICTURES)}")
-    refuse_overwriting(output, [file])
     if nodes is not None:
         table_format(nodes)
-        refuse_overwriting(nodes, [file])
-        if nodes.resolve() == output.resolve():
-            raise ValueError(f"--nodes and --output both name {output}")
 
 
-def _series(file: Path, reading: FileOptions, name: str | None, clean: bool) -> "Series":
-    from tsvista._runtime.wording import listed
+def _chosen(cases: "dict[str, Series]", name: str | None) -> "dict[str, Series]":
+    if name is not None and name not in cases:
+        raise ValueError(
+            f"there is no series {name!r}; pick one with --case: {listed(list(cases), 4)}"
+        )
+    return cases if name is None else {name: cases[name]}
 
-    cases = {case.name: case.data for case in load(find_sources(file), reading, clean=clean)}
-    if name is None and len(cases) == 1:
-        return next(iter(cases.values()))
-    if name not in cases:
-        problem = f"{len(cases):,} series" if name is None else f"no series {name!r}"
-        raise ValueError(f"{file} holds {problem}; pick one with --case: {listed(list(cases), 4)}")
-    return cases[name]
+
+def _files_for(pattern: Path | None, cases: Iterable[str]) -> dict[Path, list[str]]:
+    """The cases that each file gets. A name that is no plain part of a path is made one."""
+    if pattern is None or _CASE not in str(pattern):
+        return {} if pattern is None else {pattern: list(cases)}
+    files: dict[Path, list[str]] = {}
+    for name in cases:
+        path = Path(str(pattern).replace(_CASE, re.sub(r"[^\w.-]|^\.|^$", "_", name)))
+        if files.setdefault(path, [name]) != [name]:
+            raise ValueError(f"{files[path][0]!r} and {name!r} would share {path}; rename one")
+    return files
+
+
+def _check_paths(outputs: list[Path], inputs: list[Any]) -> None:
+    taken = set()
+    for path in outputs:
+        refuse_overwriting(path, inputs)
+        if (key := str(path.resolve()).casefold()) in taken:  # as some file systems compare
+            raise ValueError(f"two outputs both name {path}")
+        taken.add(key)
+
+
+def _write_table(path: Path, cases: list[str], table_of: Callable[[str], Any]) -> None:
+    """Of several cases, a first column says whose each row is."""
+    from tsvista.io.write.tables import write_tables
+
+    def labelled(name: str) -> Any:
+        try:
+            table = table_of(name)
+        except ValueError as error:
+            raise ValueError(f"{in_case(name)}{error}") from None
+        table.insert(0, "case", name)
+        return table
+
+    write_tables(map(labelled if len(cases) > 1 else table_of, cases), path)
+    say(f"wrote {path}" + f": {len(cases):,} series" * (len(cases) > 1))
 
 
 def _build(series: "Series", kind: str, given: dict[str, Any], missing: Any) -> Any:
     import tsvista as tv
-    from tsvista._runtime.wording import listed
 
     if kind.startswith("multiplex"):
         return tv.multiplex(series, "nvg" if kind.endswith("nvg") else "hvg")
@@ -175,10 +233,13 @@ def _build(series: "Series", kind: str, given: dict[str, Any], missing: Any) -> 
         if series.index is None:
             raise ValueError("--use-times needs a time column; name it with --time")
         given["times"] = series.index
-    return getattr(tv, kind)(series, missing=missing, **given)
+    build = tv.difference_graph if kind == "difference" else getattr(tv, kind)
+    return build(series, missing=missing, **given)
 
 
-def _draw(graph: Any, output: Path, steps: tuple[int, int] | None, matrix: bool) -> None:
+def _draw(
+    graph: Any, output: Path, steps: tuple[int, int] | None, matrix: bool, color: str | None
+) -> None:
     import matplotlib
 
     matplotlib.use("agg")  # a picture for a file needs no display
@@ -186,7 +247,7 @@ def _draw(graph: Any, output: Path, steps: tuple[int, int] | None, matrix: bool)
 
     import tsvista as tv
 
-    ax: Any = tv.plot.adjacency(graph) if matrix else tv.plot.graph(graph, steps=steps)
+    ax: Any = tv.plot.adjacency(graph) if matrix else tv.plot.graph(graph, color=color, steps=steps)
     try:
         with written_whole(output) as draft:
             ax.figure.savefig(draft, format=output.suffix[1:].lower(), dpi=200)

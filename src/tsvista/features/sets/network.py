@@ -9,9 +9,10 @@ from tsvista.measures.accepted import nonnegative_graph
 from tsvista.measures.centralities.closeness import closeness_from
 from tsvista.measures.centralities.spectrum import index_complexity
 from tsvista.measures.degrees import degree_entropies
-from tsvista.measures.distances.efficiency import extent_from, extent_of
+from tsvista.measures.distances.efficiency import extent_from, extent_in
 from tsvista.measures.distances.neighbourhoods import local_efficiency
 from tsvista.measures.distances.path_length import mean_path_lengths
+from tsvista.measures.distances.polygon import as_polygon
 from tsvista.measures.distances.tallies import mean_of, tally_distances
 from tsvista.measures.graphlets.orientation import orient
 from tsvista.measures.graphlets.triangles import clustering, count_triangles
@@ -46,7 +47,9 @@ def network_features(graphs: RowGraphs, seed: int) -> Floats:
     """A row for each graph. Where a measure is undefined or infinite, its column is 0."""
     degrees = graphs.degrees
     triangles = count_triangles(orient(graphs.batch)).means
-    of_each = [_of_graph(graph, seed, plain) for graph, plain in zip(graphs, triangles[:, 0], strict=True)]
+    of_each = [
+        _of_graph(graph, seed, plain) for graph, plain in zip(graphs, triangles[:, 0], strict=True)
+    ]
     table = np.column_stack(
         [
             2 * np.diff(graphs.lists.starts) / graphs.n_nodes,
@@ -64,9 +67,10 @@ def network_features(graphs: RowGraphs, seed: int) -> Floats:
 
 def _of_graph(graph: Graph, seed: int, plain_clustering: float) -> tuple[float, ...]:
     weights = nonnegative_graph(graph, "the set network").weights
-    if weights is None:
+    if polygon := as_polygon(graph):
         tally = np.zeros((graph.n_nodes, 4))
-        path_length, extent = mean_path_lengths(graph.csr(), tally)[0], extent_of(graph)
+        path_length = mean_path_lengths(graph.csr(), tally)[0]
+        extent = extent_in(*polygon, graph.n_nodes)
     else:
         tally = tally_distances(graph)
         path_length, extent = mean_of(tally), extent_from(tally)

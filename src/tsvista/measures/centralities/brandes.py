@@ -1,15 +1,11 @@
 """Betweenness in any graph, by Brandes's method from 32 sources at once.
 
-Given the distances, an arc is *tight* in the lanes of the sources whose shortest paths take it. In
-each lane the tight arcs have no cycle, so counts of paths can be pushed along them in any order,
-and arrive in full. The same visits in reverse then find each node after all that lie beyond it,
-which is what Brandes's sum needs.
-
-Arcs of length 0 would make cycles. Of equally short paths, only those with the fewest such arcs
-count, as if they were very short.
+In each lane the tight arcs have no cycle, so counts of paths can be pushed along them in any
+order, and arrive in full. The same visits in reverse then find each node after all that lie beyond
+it, which is what Brandes's sum needs.
 """
 
-from typing import NamedTuple
+from collections.abc import Callable
 
 import numpy as np
 
@@ -20,9 +16,14 @@ from tsvista._runtime.threads import run_stoppable
 from tsvista.graphs.arcs import Arcs
 from tsvista.graphs.graph import Graph
 from tsvista.measures.centralities.path_counts import add_counts, rescaled
+from tsvista.measures.centralities.tight_arcs import (
+    Tight,
+    tight_by_search,
+    tight_by_sweeps,
+    tight_for,
+)
 from tsvista.measures.distances.relaxation import (
     Sweep,
-    find_distances,
     is_brief_sweep,
     start_at_sources,
     sweep_for,
@@ -32,7 +33,6 @@ from tsvista.measures.distances.simd import (
     FLOAT_LANES,
     below,
     chosen,
-    float_lesser,
     float_over,
     float_plus,
     float_sum,
@@ -41,197 +41,125 @@ from tsvista.measures.distances.simd import (
     store,
 )
 
-_NEARLY = 1 - 1e-10
-"""Lengths this close are equal, as in igraph: sums of weights are rounded."""
 _MOST_PATHS = 1e290
-_EXACT_IN_FLOAT32 = 2**24
-
-
-class _Tight(NamedTuple):
-    """The node at place p of the order has the tight arcs from `starts[p]` to `starts[p + 1]`."""
-
-    starts: Array
-    targets: Array
-    lanes: Array
-    flat_lanes: Array
-    """Those in which the distance does not grow along the arc."""
 
 
 def traffic_by_sweeps(graph: Graph) -> Floats:
     """For each node, the shares of the ordered pairs' shortest paths that pass it."""
-    arcs, traffic = graph.arcs(), np.zeros(graph.n_nodes)
-    counts_edges = graph.weights is None and graph.n_nodes < _EXACT_IN_FLOAT32
-    near = sweep_for(arcs, np.float32 if counts_edges else float)
-    pushing = near._replace(values=vectors(graph.n_nodes)) if counts_edges else near
-    starts = np.zeros(graph.n_nodes + 1, np.uint32)
-    tight = _Tight(starts, *np.empty((3, len(arcs.targets) + 1), np.uint32))
-    space = (near, pushing, tight, vectors(graph.n_nodes))
-    run_stoppable(_each_source, arcs, *space, traffic, brief=is_brief_sweep(arcs))
+    arcs, list_tight = graph.arcs(), tight_by_search if graph.weights is None else tight_by_sweeps
+    return run_stoppable(_from_each_source, arcs, list_tight, brief=is_brief_sweep(arcs))
+
+
+def _from_each_source(arcs: Arcs, list_tight: Callable[..., int], stop: Array) -> Floats:
+    sweep, tight, size = sweep_for(arcs), tight_for(arcs), 0
+    traffic, counts = np.zeros(len(sweep.order)), vectors(len(sweep.order))
+    for first in range(0, len(traffic), FLOAT_LANES):
+        size = list_tight(arcs, first, size, sweep, tight, stop)
+        if stop[0]:
+            break
+        if not _add_traffic(first, size, sweep, tight, counts, traffic, stop):
+            for source in range(first, min(first + FLOAT_LANES, len(traffic)) * (not stop[0])):
+                _add_one_source(source, source - first, sweep.order[:size], tight, traffic)
     return traffic
 
 
 @kernel
-def _each_source(
-    arcs: Arcs,
-    near: Sweep,
-    pushing: Sweep,
-    tight: _Tight,
-    counts: Floats,
-    traffic: Floats,
-    stop: Array,
-) -> None:
-    size = signed(0)
-    for first in range(0, len(traffic), FLOAT_LANES):
-        size = find_distances(arcs, first, size, near, stop)
-        if stop[0]:
-            return
-        has_flat = _list_tight(arcs, size, near, tight)
-        _add_traffic(first, size, has_flat, pushing, tight, counts, traffic, stop)
-
-
-@step
-def _list_tight(arcs: Arcs, size: int, sweep: Sweep, tight: _Tight) -> bool:
-    """Returns whether any is flat."""
-    end, flat = as_index(0), 0
-    for at in range(size):
-        v = sweep.order[at]
-        here = load(sweep.values, v * FLOAT_LANES)
-        reached, nearly = below(here, np.inf), float_times(here, _NEARLY)
-        for arc in range(arcs.starts[v], arcs.starts[as_index(v + 1)]):
-            u = tight.targets[end] = arcs.targets[arc]
-            offered = float_plus(nearly, _NEARLY * arcs.weights[arc])
-            lanes = tight.lanes[end] = reached & ~below(load(sweep.values, u * FLOAT_LANES), offered)
-            end = as_index(end + (lanes != 0))
-        tight.starts[at + 1] = end
-        for arc in range(tight.starts[at], end):
-            grows = below(here, load(sweep.values, tight.targets[arc] * FLOAT_LANES))
-            tight.flat_lanes[arc] = tight.lanes[arc] & ~grows
-            flat |= tight.flat_lanes[arc]
-    return flat != 0
-
-
-@kernel
 def _add_traffic(
-    first: int,
-    size: int,
-    has_flat: bool,
-    sweep: Sweep,
-    tight: _Tight,
-    counts: Floats,
-    traffic: Floats,
-    stop: Array,
-) -> None:
-    if has_flat:
-        start_at_sources(first, size, np.inf, 0.0, sweep)
-        _keep_fewest_flat(size, sweep, tight, stop)
+    first: int, size: int, sweep: Sweep, tight: Tight, counts: Floats, traffic: Floats, stop: Array
+) -> bool:
+    """Returns False, and adds nothing, if a count is too large for a float."""
     start_at_sources(first, size, 0.0, 1.0, sweep)
     for at in range(size):
         store(counts, sweep.order[at] * FLOAT_LANES, 0.0)
-    visits, n_visits, inwards = np.empty(4 * size, np.uint32), signed(0), size > 0
+    visits, n_visits, inwards = np.empty(4 * size, np.int64), signed(0), size > 0
     while True:
         if n_visits + size > len(visits):
-            visits = np.concatenate((visits, visits))
+            full, visits = visits, np.empty(2 * len(visits), np.int64)
+            for at in range(n_visits):
+                visits[at] = full[at]
         before, n_visits = n_visits, _push(size, inwards, sweep, tight, counts, visits, n_visits)
-        if stop[0]:
-            return
-        if n_visits == before:
+        if n_visits == before or stop[0]:
             break
         inwards = not inwards
-    n_sources, passing = min(FLOAT_LANES, len(traffic) - first), np.zeros(size)
-    for source in range(first, first + n_sources):
+    for source in range(first, min(first + FLOAT_LANES, len(traffic))):
         counts[source * FLOAT_LANES + source - first] = 0.0  # it is not between itself and others
-    if _pull(visits[:n_visits], sweep, tight, counts, passing):
-        for at in range(size):
-            traffic[sweep.order[at]] += passing[at]
-    else:
-        whole, real = np.empty((4, len(traffic)), np.int64), np.empty((2, len(traffic)))
-        for lane in range(n_sources * (not stop[0])):
-            _add_one_source(first + lane, lane, sweep.order[:size], tight, whole, real, traffic)
-
-
-@step
-def _keep_fewest_flat(size: int, sweep: Sweep, tight: _Tight, stop: Array) -> None:
-    """Find the fewest flat arcs on the way to each node. A last sweep drops arcs that bring more."""
-    inwards, is_last = True, False
-    while not stop[0]:
-        has_fallen = False
-        for step_number in range(size):
-            at = size - 1 - step_number if inwards else step_number
-            v = sweep.order[at]
-            if not (sweep.is_due[v] or is_last):
-                continue
-            sweep.is_due[v], has_fallen = False, True
-            here = load(sweep.values, v * FLOAT_LANES)
-            for arc in range(tight.starts[at], tight.starts[at + 1]):
-                u, offered = tight.targets[arc], float_plus(here, 1.0)
-                offered = chosen(tight.flat_lanes[arc], offered, here)
-                offered = chosen(tight.lanes[arc], offered, np.inf)
-                known = load(sweep.values, u * FLOAT_LANES)
-                sweep.is_due[u] |= below(offered, known) != 0
-                store(sweep.values, u * FLOAT_LANES, float_lesser(offered, known))
-                tight.lanes[arc] &= ~(below(known, offered) * is_last)
-        if is_last:
-            return
-        inwards, is_last = not inwards, not has_fallen
+    passing = np.zeros(size)
+    fits = _pull(visits[:n_visits], sweep, tight, counts, np.zeros(size, np.uint32), passing)
+    for at in range(size * fits):
+        traffic[sweep.order[at]] += passing[at]
+    return fits
 
 
 @step
 def _push(
-    size: int, inwards: bool, sweep: Sweep, tight: _Tight, counts: Floats, visits: Array, end: int
+    size: int, inwards: bool, sweep: Sweep, tight: Tight, counts: Floats, visits: Array, end: int
 ) -> int:
-    """One sweep, which counts the paths that wait at each node, and sends them on."""
+    """One sweep, which counts the paths that wait at each node, and sends them on.
+
+    A visit is `place << 32 | the lanes that had paths`.
+    """
     waiting = sweep.values
     for step_number in range(size):
         at = as_index(size - 1 - step_number if inwards else step_number)
         v = sweep.order[at]
         if not sweep.is_due[v]:
             continue
-        sweep.is_due[v], visits[end], end = False, at, end + 1
         paths = load(waiting, v * FLOAT_LANES)
         store(waiting, v * FLOAT_LANES, 0.0)
         store(counts, v * FLOAT_LANES, float_plus(load(counts, v * FLOAT_LANES), paths))
-        has_paths = ~below(paths, 1.0)
+        has_paths = as_index(~below(paths, 1.0))
+        sweep.is_due[v], visits[end], end = False, signed(at) << 32 | signed(has_paths), end + 1
         for arc in range(tight.starts[at], tight.starts[as_index(at + 1)]):
-            if tight.lanes[arc] & has_paths:
-                u, sent = tight.targets[arc], chosen(tight.lanes[arc], paths, 0.0)
+            lanes = tight.lanes[arc] & has_paths
+            if lanes:
+                u = tight.targets[arc]
+                sent = paths if lanes == has_paths else chosen(lanes, paths, 0.0)
                 store(waiting, u * FLOAT_LANES, float_plus(load(waiting, u * FLOAT_LANES), sent))
                 sweep.is_due[u] = True
     return end
 
 
 @step
-def _pull(visits: Array, sweep: Sweep, tight: _Tight, counts: Floats, passing: Floats) -> bool:
-    """Find the traffic that passes each place, unless a count is too large for a float.
+def _pull(
+    visits: Array, sweep: Sweep, tight: Tight, counts: Floats, done: Array, passing: Floats
+) -> bool:
+    """Find the traffic that passes each place, unless a count is too large.
 
-    `values` come as zeros, and become the traffic that each single path to a node carries.
+    `values` become the traffic that each single path to a node carries.
     """
     carried = sweep.values
     for back in range(len(visits)):
-        at = visits[len(visits) - 1 - back]
-        v = sweep.order[at]
+        at = as_index(visits[len(visits) - 1 - back] >> 32)
+        v, due = sweep.order[at], as_index(visits[len(visits) - 1 - back] & ~signed(done[at]))
+        if not due:
+            continue
+        done[at] |= due
         paths = load(counts, v * FLOAT_LANES)
         if as_index(~below(paths, _MOST_PATHS)):
             return False
         beyond = float_times(paths, 0.0)
         for arc in range(tight.starts[at], tight.starts[as_index(at + 1)]):
-            further = load(carried, tight.targets[arc] * FLOAT_LANES)
-            beyond = float_plus(beyond, chosen(tight.lanes[arc], further, 0.0))
-        through = float_times(paths, beyond)
-        passing[at] = float_sum(through)
-        store(carried, v * FLOAT_LANES, float_over(float_plus(through, 1.0), paths))
+            lanes = tight.lanes[arc] & due
+            if lanes:
+                further = load(carried, tight.targets[arc] * FLOAT_LANES)
+                beyond = float_plus(
+                    beyond, further if lanes == due else chosen(lanes, further, 0.0)
+                )
+        through = chosen(due, float_times(paths, beyond), 0.0)
+        passing[at] += float_sum(through)
+        of_each = float_over(float_plus(through, 1.0), paths)
+        store(carried, v * FLOAT_LANES, chosen(due, of_each, load(carried, v * FLOAT_LANES)))
     return True
 
 
-@step
-def _add_one_source(
-    source: int, lane: int, order: Array, tight: _Tight, whole: Array, real: Floats, traffic: Floats
-) -> None:
+@kernel
+def _add_one_source(source: int, lane: int, order: Array, tight: Tight, traffic: Floats) -> None:
     """Brandes's method in one lane, with counts of any size."""
+    whole, real = np.zeros((4, len(traffic)), np.int64), np.zeros((2, len(traffic)))
     place, unmet, queue, scale = whole[0], whole[1], whole[2], whole[3]
     count, passing = real[0], real[1]
     for at in range(len(order)):
-        v = order[at]
-        place[v], unmet[v], scale[v], count[v], passing[v] = at, 0, 0, 0.0, 0.0
+        place[order[at]] = at
     for arc in range(tight.starts[len(order)]):
         unmet[tight.targets[arc]] += tight.lanes[arc] >> lane & 1
     queue[0], count[source], head, tail = source, 1.0, 0, 1

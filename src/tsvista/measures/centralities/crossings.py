@@ -25,7 +25,7 @@ _EXTREME = 1e150
 class _Paths(NamedTuple):
     """By place, and for a and for b."""
 
-    count: Floats
+    number: Floats
     scale: Array
     share: Floats
     """That of the paths which come from the start of the place's side, and not from its end."""
@@ -53,7 +53,10 @@ def traffic_in_polygon(polygon: Polygon, piece: Piece, n_nodes: int) -> Floats:
     n_places, traffic = len(piece.side), np.zeros(n_nodes)
     count, share, passing, of_members = np.empty((4, n_places, 2))
     paths = _Paths(count, np.empty((n_places, 2), np.int32), share, passing)
-    (of_place, following, lean), (ratio, size) = np.zeros((3, n_places), np.uint32), np.zeros((2, n_places))
+    (of_place, following, lean), (ratio, size) = (
+        np.zeros((3, n_places), np.uint32),
+        np.zeros((2, n_places)),
+    )
     first, buckets = np.zeros((2 * n_places, 2), np.uint32), np.zeros(1 << _BUCKET_BITS, np.uint32)
     groups = _Groups(of_place, following, lean, ratio, size, of_members, first, buckets)
     run_stoppable(_each_cut, polygon, piece, paths, groups, traffic, brief=n_nodes < 20_000)
@@ -126,7 +129,7 @@ def _group(
     for at in range(as_index(first), as_index(end)):
         lean = lean_of(at, above == 1, span, piece)
         scale = signed(paths.scale[at, 0]) - paths.scale[at, 1]
-        ratio = rescaled(paths.count[at, 0] / paths.count[at, 1], scale)
+        ratio = rescaled(paths.number[at, 0] / paths.number[at, 1], scale)
         ratio = min(max(ratio, 1 / _EXTREME), _EXTREME) if 0 < lean < 2 * span + 2 else 1.0
         digest = (np.float64(ratio).view(np.int64) + lean) * 0x2545F4914F6CDD1D
         bucket = np.uint64(digest) >> np.uint64(64 - _BUCKET_BITS)
@@ -199,7 +202,7 @@ def _push_back(
 
 @step
 def _hand_down(polygon: Polygon, along: Floats, traffic: Floats) -> None:
-    """The way above a chord runs above later chords and under others; that under it, under earlier."""
+    """A way above a chord runs above later ones; any way runs under earlier ones."""
     n_chords = len(polygon.is_edge)
     for turn in range(2 * n_chords):
         side = 2 * turn + 1 if turn < n_chords else 2 * (2 * n_chords - 1 - turn)

@@ -19,7 +19,7 @@ from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import nonnegative_graph
 from tsvista.measures.centralities.spectrum import sum_over_arcs
 
-_TOLERANCE = 1e-12
+_TOLERANCE = 1e-11
 _MOST_DAMPING = 0.9999
 
 
@@ -51,12 +51,17 @@ def pagerank(graph: Graph | MultilayerGraph, damping: float = 0.85) -> Floats:
     arcs, ranks = single.arcs("in"), np.ones(single.n_nodes)
     excess = 1.0 if single.directed else 2 / (1 + math.sqrt(1 - damping**2))
     brief = len(arcs.targets) + len(ranks) < 2**22 * (1 - damping)
-    run_stoppable(_over_relax, arcs, damping, excess, ranks, brief=brief)
+    # Rows of equal length in turn let the processor foresee where each ends.
+    by_degree = np.minimum(single.degrees * (not single.directed), 255).astype(np.uint8)
+    order = frozen(by_degree.argsort(kind="stable"), np.uint32)
+    run_stoppable(_over_relax, arcs, order, damping, excess, ranks, brief=brief)
     return frozen(ranks / ranks.sum())
 
 
 @kernel
-def _over_relax(arcs: Arcs, damping: float, excess: float, ranks: Floats, stop: Array) -> None:
+def _over_relax(
+    arcs: Arcs, order: Array, damping: float, excess: float, ranks: Floats, stop: Array
+) -> None:
     per_weight = np.zeros(len(ranks))
     for arc in range(len(arcs.targets)):
         per_weight[arcs.targets[arc]] += arcs.weights[arc]
@@ -66,7 +71,7 @@ def _over_relax(arcs: Arcs, damping: float, excess: float, ranks: Floats, stop: 
     change, total = 1.0, 0.0
     while change > _TOLERANCE * total and not stop[0]:
         change = total = 0.0
-        for v in range(len(ranks)):
+        for v in order:
             error = 1 + sum_over_arcs(arcs, v, sent) - ranks[v]
             ranks[v] += excess * error
             sent[v] = ranks[v] * per_weight[v]

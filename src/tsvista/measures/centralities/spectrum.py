@@ -169,7 +169,9 @@ def _lanczos(arcs: Arcs, tolerance: float, basis: Floats, vector: Floats, stop: 
             if stop[0]:
                 return 0.0
             before = beside[k - 1] if k else 0.0
-            diagonal[k], beside[k] = _extend(arcs, basis[max(k - 1, 0)], before, basis[k], basis[k + 1])
+            diagonal[k], beside[k] = _extend(
+                arcs, basis[max(k - 1, 0)], before, basis[k], basis[k + 1]
+            )
             if k >= next_check or k == n_rows - 1 or beside[k] < 1e-6 * diagonal[0]:
                 value = _top_of_tridiagonal(diagonal[: k + 1], beside, value, mix)
                 is_found, next_check = beside[k] * mix[k] <= tolerance * value, k + 2 + k // 10

@@ -9,7 +9,7 @@ from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import nonnegative_graph
 from tsvista.measures.distances.histogram import pairs_by_distance
-from tsvista.measures.distances.polygon import as_polygon
+from tsvista.measures.distances.polygon import Piece, Polygon, as_polygon
 from tsvista.measures.distances.search import ECCENTRICITY, HARMONIC
 from tsvista.measures.distances.tallies import tally_distances
 
@@ -44,7 +44,7 @@ def efficiency(graph: Graph | MultilayerGraph) -> float:
     >>> round(tv.measures.efficiency(tv.hvg([1, 2, 3])), 4)
     0.8333
     """
-    return extent_of(nonnegative_graph(graph, "efficiency")).efficiency
+    return _extent(nonnegative_graph(graph, "efficiency")).efficiency
 
 
 def diameter(graph: Graph | MultilayerGraph) -> float:
@@ -66,16 +66,21 @@ def diameter(graph: Graph | MultilayerGraph) -> float:
     >>> tv.measures.diameter(tv.hvg([1, 2, 3, 4]))
     3.0
     """
-    return extent_of(nonnegative_graph(graph, "diameter")).diameter
+    return _extent(nonnegative_graph(graph, "diameter")).diameter
 
 
-def extent_of(graph: Graph) -> Extent:
-    """Both measures at once."""
-    if not (polygon := as_polygon(graph)):
-        return extent_from(tally_distances(graph))
-    n_pairs = pairs_by_distance(*polygon, graph.n_nodes)
+def _extent(graph: Graph) -> Extent:
+    polygon = as_polygon(graph)
+    return extent_in(*polygon, graph.n_nodes) if polygon else extent_from(tally_distances(graph))
+
+
+def extent_in(polygon: Polygon, piece: Piece, n_nodes: int) -> Extent:
+    """Both measures of a polygon."""
+    n_pairs = pairs_by_distance(polygon, piece, n_nodes)
     distances = np.flatnonzero(n_pairs)
-    return Extent(float((n_pairs[distances] / distances).sum() / n_pairs.sum()), float(distances[-1]))
+    return Extent(
+        float((n_pairs[distances] / distances).sum() / n_pairs.sum()), float(distances[-1])
+    )
 
 
 def extent_from(tally: Floats) -> Extent:

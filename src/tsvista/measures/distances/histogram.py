@@ -75,7 +75,9 @@ def _add_pairs(
         lean = turn if which else n_leans - 1 - turn
         two = first[lean - which, 1] if which <= turn < n_leans else 0
         if two or turn == n_leans:
-            _convolve(changed[:n_changed], changes_under, counts_above[low:high], changes[low:], stop)
+            _convolve(
+                changed[:n_changed], changes_under, counts_above[low:high], changes[low:], stop
+            )
             n_changed = 0
         while two:
             far = distance[two, which]

@@ -55,11 +55,15 @@ def local_efficiency(graph: Graph | MultilayerGraph) -> float:
     degrees = np.diff(starts[0]).astype(float)
     per_pair, total, first = 1 / np.maximum(degrees * (degrees - 1), 1), 0.0, 0
     while first < single.n_nodes:
-        last, count = _lay_out(first, starts[0], targets, upward, single.batch.edges, places, edges, numbers)
+        last, count = _lay_out(
+            first, starts[0], targets, upward, single.batch.edges, places, edges, numbers
+        )
         if count:
             weights = None if single.weights is None else single.weights.take(numbers[:count])
             n_members = int(starts[0, last] - starts[0, first])
-            side_by_side = Graph(n_members, frozen(edges[:count]), NO_SERIES, "given", weights, single.directed)
+            side_by_side = Graph(
+                n_members, frozen(edges[:count]), NO_SERIES, "given", weights, single.directed
+            )
             shares: Floats = per_pair[first:last].repeat(np.diff(starts[0, first : last + 1]))
             total += (tally_distances(side_by_side)[:, HARMONIC] * shares).sum()
         first = last

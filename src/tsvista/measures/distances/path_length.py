@@ -16,7 +16,13 @@ from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import is_plain, nonnegative_graph
 from tsvista.measures.distances import elimination, separators
 from tsvista.measures.distances.elimination import NO_ROOM, TOO_COSTLY, Bags, Remaining, eliminate
-from tsvista.measures.distances.search import FARNESS, N_REACHED, expected_steps, is_brief_search, mean_by_search
+from tsvista.measures.distances.search import (
+    FARNESS,
+    N_REACHED,
+    expected_steps,
+    is_brief_search,
+    mean_by_search,
+)
 from tsvista.measures.distances.separators import Ledger, Tree, Walk, mean_distance
 from tsvista.measures.distances.simd import LANES
 from tsvista.measures.distances.tallies import mean_of, tally_distances
@@ -76,7 +82,9 @@ def mean_path_lengths(graphs: CsrAdjacency, tally: Floats | None = None) -> Floa
     return means
 
 
-def _try_separators(graphs: CsrAdjacency, n_entries: int, budgets: Floats, tally: Floats | None, means: Floats) -> None:
+def _try_separators(
+    graphs: CsrAdjacency, n_entries: int, budgets: Floats, tally: Floats | None, means: Floats
+) -> None:
     """Try each graph that has lacked only room so far, and whose edges fit this much."""
     n_nodes = graphs.starts.shape[1] - 1
     n_targets = np.subtract(graphs.starts[:, -1], graphs.starts[:, 0], dtype=np.int64)

@@ -126,7 +126,11 @@ def _close_face(chords: Array, n_chords: int, polygon: Polygon) -> int:
             left, right, new = 2 * chords[2 * pair], 2 * chords[2 * pair + 1], 2 * n_chords
             _begin_chord(n_chords, start[left], start[right + 1], polygon)
             apex[new], halves[new, 0], halves[new, 1] = start[right], left, right
-            apex[left + 1], halves[left + 1, 0], halves[left + 1, 1] = start[new + 1], right, new + 1
+            apex[left + 1], halves[left + 1, 0], halves[left + 1, 1] = (
+                start[new + 1],
+                right,
+                new + 1,
+            )
             apex[right + 1], halves[right + 1, 0], halves[right + 1, 1] = start[new], new + 1, left
             polygon.length[new], polygon.is_uncut[n_chords] = _way_round(new, polygon), True
             chords[pair], n_chords = n_chords, n_chords + 1
@@ -176,7 +180,12 @@ def _walk(first: int, polygon: Polygon, piece: Piece) -> int:
     at, end = as_index(first), as_index(first + 1)
     while at < end:
         one, two = polygon.halves[side[at], 0], polygon.halves[side[at], 1]
-        u, v, from_u, from_v = before[at, 0], before[at, 1], polygon.length[one], polygon.length[two]
+        u, v, from_u, from_v = (
+            before[at, 0],
+            before[at, 1],
+            polygon.length[one],
+            polygon.length[two],
+        )
         for which in range(2):
             distance[at, which] = min(distance[u, which] + from_u, distance[v, which] + from_v, FAR)
         side[end], before[end, 0], before[end, 1] = one, u, at

@@ -9,7 +9,6 @@ one of them nearly suits all. Sweeps along it go inwards and outwards by turns.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from tsvista._runtime.arrays import Array, Floats
 from tsvista._runtime.compile import kernel, step
@@ -33,7 +32,7 @@ _SOURCES_PER_ORDER = 8 * FLOAT_LANES
 class Sweep(NamedTuple):
     """Space for one set of sources."""
 
-    values: Array
+    values: Floats
     """A vector for each node, such as its distances from the sources."""
     order: Array
     """The nodes that the sources reach."""
@@ -44,11 +43,11 @@ class Sweep(NamedTuple):
     heap_nodes: Array
 
 
-def sweep_for(arcs: Arcs, dtype: DTypeLike = float) -> Sweep:
+def sweep_for(arcs: Arcs) -> Sweep:
     """Space for this graph."""
     n_nodes, n_arcs = len(arcs.starts) - 1, len(arcs.targets)
     return Sweep(
-        vectors(n_nodes, dtype),
+        vectors(n_nodes),
         np.empty(n_nodes, np.uint32),
         np.zeros(n_nodes, np.bool_),
         np.full(n_nodes, np.inf),
@@ -57,10 +56,10 @@ def sweep_for(arcs: Arcs, dtype: DTypeLike = float) -> Sweep:
     )
 
 
-def vectors(count: int, dtype: DTypeLike = float) -> Array:
+def vectors(count: int) -> Floats:
     """Room for so many vectors, none of which shares a cache line with another."""
-    room = np.empty(count * FLOAT_LANES + 16, dtype)
-    return room[-room.ctypes.data % 64 // room.itemsize :][: count * FLOAT_LANES]
+    room = np.empty(count * FLOAT_LANES + 8)
+    return room[-room.ctypes.data % 64 // 8 :][: count * FLOAT_LANES]
 
 
 def is_brief_sweep(arcs: Arcs) -> bool:

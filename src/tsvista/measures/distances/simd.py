@@ -22,7 +22,7 @@ Vector: TypeAlias = Any
 class _VectorType(types.Type):
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
-        self.n_lanes = FLOAT_LANES if isinstance(dtype, types.Float) else LANES
+        self.n_lanes = FLOAT_LANES if dtype == types.float64 else LANES
         super().__init__(f"tsvista_vector({dtype})")
 
 

@@ -119,7 +119,9 @@ def one_sided(batch: GraphBatch) -> tuple[Floats, Floats]:
 
 
 @kernel
-def _each_graph(starts: Array, targets: Array, degrees: Floats, shares: Floats, stop: Array) -> None:
+def _each_graph(
+    starts: Array, targets: Array, degrees: Floats, shares: Floats, stop: Array
+) -> None:
     """A triangle counts for its latest node as retarded, and for its earliest as advanced."""
     is_joined, closed = np.zeros(shares.shape[2], np.uint8), np.zeros(shares.shape[1:], np.int64)
     for graph in range(len(shares)):

@@ -31,7 +31,9 @@ def orient(batch: GraphBatch) -> Oriented:
 
 def upward_arcs(graph: Graph, values: Array) -> Arcs:
     """`orient` for one graph, with a value of each edge for its weight."""
-    return list_arcs(_lower_end_first(graph.batch.edges, graph.degrees), values, graph.n_nodes, "out")
+    return list_arcs(
+        _lower_end_first(graph.batch.edges, graph.degrees), values, graph.n_nodes, "out"
+    )
 
 
 @kernel

@@ -37,7 +37,9 @@ def clustering(graph: Graph | MultilayerGraph) -> float:
     0.5833
     """
     single = nonnegative_graph(graph, "clustering").undirected()
-    return _means_of(single)[0] if single.weights is None else float(local_clustering(single).mean())
+    return (
+        _means_of(single)[0] if single.weights is None else float(local_clustering(single).mean())
+    )
 
 
 def local_clustering(graph: Graph | MultilayerGraph) -> Floats:
@@ -66,7 +68,9 @@ def local_clustering(graph: Graph | MultilayerGraph) -> Floats:
         _means_of(single, shares)
     else:
         arcs = upward_arcs(single, single.weights)
-        oriented = Oriented(single.batch.degrees, arcs.starts[np.newaxis].copy(), arcs.targets.copy())
+        oriented = Oriented(
+            single.batch.degrees, arcs.starts[np.newaxis].copy(), arcs.targets.copy()
+        )
         _weigh_triangles(arcs, count_triangles(oriented).at_edges, single.degrees, shares)
     return frozen(shares)
 

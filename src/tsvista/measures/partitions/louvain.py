@@ -113,7 +113,12 @@ def _weighted_labels(graph: Graph, resolution: float, seed: int) -> Ints:
     strength = outwards + 1j * inwards if graph.directed else (outwards + inwards) * (0.5 + 0.5j)
     if not (joins := (weights > 0) & (edges[:, 0] != edges[:, 1])).all():
         edges, weights = edges.compress(joins, axis=0), weights[joins]
-    fine = _Level(*(np.append(part, part.dtype.type(0)) for part in (*list_arcs(edges, weights, n, "all"), strength)))
+    fine = _Level(
+        *(
+            np.append(part, part.dtype.type(0))
+            for part in (*list_arcs(edges, weights, n, "all"), strength)
+        )
+    )
     coarse = _Level(*map(np.zeros_like, fine))
     community, touched, queue, waiting = np.zeros((4, n + 1), np.uint32)
     partition = _Partition(community, np.zeros(n, complex), np.zeros(n), touched, queue, waiting)
@@ -155,7 +160,13 @@ def _load(starts: Array, targets: Array, level: _Level, label: Ints) -> int:
 
 @step
 def _move_nodes(
-    level: _Level, n: int, ends: float, resolution: float | None, partition: _Partition, state: np.uint64, stop: Array
+    level: _Level,
+    n: int,
+    ends: float,
+    resolution: float | None,
+    partition: _Partition,
+    state: np.uint64,
+    stop: Array,
 ) -> np.uint64:
     """Move nodes to their best neighbouring community, and revisit the neighbours of each mover."""
     community, total, _, _, queue, waiting = partition
@@ -186,7 +197,9 @@ def _move_nodes(
 
 
 @step
-def _best_community(v: int, level: _Level, ends: float, resolution: float | None, partition: _Partition) -> int:
+def _best_community(
+    v: int, level: _Level, ends: float, resolution: float | None, partition: _Partition
+) -> int:
     """Choose v's community, and carry v's strength over to it."""
     total, weight_to = partition.total, partition.weight_to
     n_touched = _add_weights(v, level, partition, as_index(0))

@@ -42,7 +42,9 @@ def modularity(graph: Graph | MultilayerGraph, labels: Any, *, resolution: float
     resolution = check_resolution(resolution)
     if given.shape != (single.n_nodes,):
         raise ValueError(f"expected {single.n_nodes} labels, but their shape is {given.shape}")
-    if given.dtype.kind not in "iu" or (given := given.astype(np.int64)).view(np.uint64).max() >= len(given):
+    if given.dtype.kind not in "iu" or (given := given.astype(np.int64)).view(
+        np.uint64
+    ).max() >= len(given):
         given = np.unique(given, return_inverse=True)[1]
     if is_plain(single) and resolution == 1:
         return modularity_of(*single.csr(), 0, given)
@@ -52,13 +54,15 @@ def modularity(graph: Graph | MultilayerGraph, labels: Any, *, resolution: float
 
 def check_resolution(resolution: Any) -> float:
     """Return a finite number from 0 as a float, and refuse anything else."""
-    if not isinstance(resolution, int | float | Real) or not 0 <= resolution < math.inf:
+    if not isinstance(resolution, int | float | Real) or not 0 <= float(resolution) < math.inf:
         raise ValueError(f"resolution must be a number of at least 0, not {resolution!r}")
     return float(resolution)
 
 
 @kernel
-def _weighted(edges: Ints, weights: Floats, directed: bool, resolution: float, label: Ints) -> float:
+def _weighted(
+    edges: Ints, weights: Floats, directed: bool, resolution: float, label: Ints
+) -> float:
     outwards, inwards = np.zeros(len(label)), np.zeros(len(label))
     inside = total = by_chance = 0.0
     for edge in range(len(edges)):
