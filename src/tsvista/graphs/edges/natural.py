@@ -42,9 +42,9 @@ _BLOCK = 256
 _ONE = np.uint32(1)
 
 
-def natural_edges(rows: Floats) -> EdgeLists:
+def natural_edges(rows: Floats, times: Floats | None = None) -> EdgeLists:
     """The natural visibility graph of each row."""
-    edges, firsts = earlier_neighbours(terrain_of(rows), BYTES_TO_MEASURE)
+    edges, firsts = earlier_neighbours(terrain_of(rows, times), BYTES_TO_MEASURE)
     return EdgeLists(edges, frozen(firsts[:: rows.shape[1]], np.int64))
 
 
