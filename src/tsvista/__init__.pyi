@@ -28,7 +28,8 @@ from .learn.images.gramian import GramianAngularField as GramianAngularField
 from .learn.images.markov import MarkovTransitionField as MarkovTransitionField
 from .learn.images.recurrence import JointRecurrencePlot as JointRecurrencePlot
 from .learn.images.recurrence import RecurrencePlot as RecurrencePlot
-from .learn.profile_classifier import ProfileClassifier as ProfileClassifier
+from .learn.models.estimators import ProfileClassifier as ProfileClassifier
+from .learn.models.estimators import ProfileRegressor as ProfileRegressor
 from .learn.visibility import VisibilityFeatures as VisibilityFeatures
 from .measures.hurst_exponent import hurst as hurst
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from tsvista._runtime.choices import Missing, Scale, SurrogateName, Transform
 
-FEATURE_SETS = ("mhvg", "mnvg", "topology", "profile")
+FEATURE_SETS = ("mhvg", "mnvg", "topology", "profile", "scales")
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,11 @@ from functools import partial
 import numpy as np
 
 from tsvista._runtime.arrays import Floats, Ints
+from tsvista.features.meanings import Meaning
 from tsvista.features.options import FeatureOptions
 from tsvista.features.profile import amplitude, coupling, shape
 from tsvista.features.profile.views import standardised
+from tsvista.features.profile.words import MEANINGS
 from tsvista.features.sets import Channels, FeatureSet
 
 
@@ -24,6 +26,11 @@ def feature_set(options: FeatureOptions) -> FeatureSet:
         min_length=1,
         default_pairs="ring",
     )
+
+
+def meaning(measure: str) -> Meaning:
+    """What a measure of a channel or of a pair means."""
+    return MEANINGS[measure]
 
 
 def _of_channels(with_amplitude: bool, rows: Channels) -> Floats:
