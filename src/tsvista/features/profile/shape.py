@@ -72,38 +72,43 @@ def _count_all(
                 if stop[0]:
                     return
                 n_edges = add_horizontal_edges(y, scratch.stack, scratch.edges, 0)
-                _count_edges(y, n_edges, scratch, counts[row, view, sign])
-                _count_nodes(y, n_edges, scratch, counts[row, view, sign])
+                n_long = _count_edges(y, n_edges, scratch, counts[row, view, sign])
+                _count_nodes(y, n_long, scratch, counts[row, view, sign])
                 for t in range(len(y)):
                     y[t] = -y[t]
 
 
 @step
-def _count_edges(y: Floats, n_edges: int, scratch: _Scratch, out: Floats) -> None:
+def _count_edges(y: Floats, n_edges: int, scratch: _Scratch, out: Floats) -> int:
+    """Keep only the edges that span two steps or more, and return their number."""
     n, nodes = len(y), scratch.nodes
     for t in range(n):
         nodes[t, 0], nodes[t, 1] = 0, 0
         nodes[t, 2] = _REACH + (4 * t >= n) + (2 * t >= n) + (4 * t >= 3 * n)
-    gaps, slopes = 0.0, 0.0
+    gaps, slopes, n_long, edges = 0.0, 0.0, 0, scratch.edges
     for edge in range(n_edges):
-        i, j = as_index(scratch.edges[edge, 0]), as_index(scratch.edges[edge, 1])
+        i, j = as_index(edges[edge, 0]), as_index(edges[edge, 1])
         nodes[i, 0] += 1
         nodes[j, 1] += 1
-        span, gap = j - i, abs(y[j] - y[i])
-        gaps += gap
-        if span > 1:
-            doublings = scratch.log_spans[span]
-            out[as_index(_SPANS - 1 + min(np.ceil(doublings), 7.0))] += 1
-            out[nodes[i, 2]] += doublings
-            out[nodes[j, 2]] += doublings
-            slopes += gap / span
+        gaps += abs(y[j] - y[i])
+        # Writing first and counting after avoids a branch that no processor can predict.
+        edges[as_index(n_long), 0], edges[as_index(n_long), 1] = i, j
+        n_long += j - i > 1
+    for edge in range(n_long):
+        i, j = as_index(edges[edge, 0]), as_index(edges[edge, 1])
+        doublings = scratch.log_spans[j - i]
+        out[as_index(_SPANS - 1 + min(np.ceil(doublings), 7.0))] += 1
+        out[nodes[i, 2]] += doublings
+        out[nodes[j, 2]] += doublings
+        slopes += abs(y[j] - y[i]) / (j - i)
     out[_GAP], out[_SLOPE] = gaps / n_edges, slopes / n
     for at in range(_SPANS, _GAP):
         out[at] /= n if at < _REACH else n / 4
+    return n_long
 
 
 @step
-def _count_nodes(y: Floats, n_edges: int, scratch: _Scratch, out: Floats) -> None:
+def _count_nodes(y: Floats, n_long: int, scratch: _Scratch, out: Floats) -> None:
     n, nodes = len(y), scratch.nodes
     memory, hubs, before = 0.0, 0.0, 0.0
     for t in range(n):
@@ -114,12 +119,12 @@ def _count_nodes(y: Floats, n_edges: int, scratch: _Scratch, out: Floats) -> Non
         memory += excess * before
         hubs += excess * y[t]
         before = excess
-    mixing = 0.0
-    for edge in range(n_edges):
+    mixing = memory  # of the edges between consecutive nodes
+    for edge in range(n_long):
         i, j = as_index(scratch.edges[edge, 0]), as_index(scratch.edges[edge, 1])
         mixing += (np.float64(nodes[i, 2]) - _USUAL_DEGREE) * (
             np.float64(nodes[j, 2]) - _USUAL_DEGREE
         )
     for at in range(_SPANS):
         out[at] /= n
-    out[_MIXING], out[_MEMORY], out[_HUBS] = mixing / n_edges, memory / n, hubs / n
+    out[_MIXING], out[_MEMORY], out[_HUBS] = mixing / (n - 1 + n_long), memory / n, hubs / n

@@ -26,8 +26,14 @@ _COUNTS = {
         f"and {_SIGHTS[behind]} behind"
         for ahead, behind in product(_SIGHTS, _SIGHTS)
     },
-    **{f"span_{name}": f"how often a line of sight spans {it} points" for name, it in _SPANS.items()},
-    **{f"reach_quarter_{n}": f"how far points see in the {it} quarter" for n, it in QUARTERS.items()},
+    **{
+        f"span_{name}": f"how often a line of sight spans {it} points"
+        for name, it in _SPANS.items()
+    },
+    **{
+        f"reach_quarter_{n}": f"how far points see in the {it} quarter"
+        for n, it in QUARTERS.items()
+    },
     "height_gap": "the mean difference in height along a line of sight",
     "long_slope": "how steep the longer lines of sight are",
     "degree_mixing": "how much points that see many see each other",

@@ -5,12 +5,13 @@ beyond its ends, so every filter has a value at every step. The values are singl
 sorts twice as fast; callers take out the level and the unit first.
 """
 
+from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._runtime.arrays import Array, Floats, frozen
+from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista._runtime.compile import kernel
 
 SCALES = tuple(sorted({round(2 ** (half_octaves / 2)) for half_octaves in range(19)}))
@@ -23,10 +24,6 @@ class Bank(NamedTuple):
     taps: dict[str, tuple[float, ...]]
     scales: tuple[int, ...]
     fits: int
-
-    @property
-    def size(self) -> int:
-        return len(self.taps) * len(self.scales)
 
     def scales_of(self, length: int) -> list[int]:
         """The scales at which a series of this length is measured. One step is always a scale."""
@@ -56,35 +53,37 @@ PATTERNS = Bank(_patterns(), OCTAVES, fits=6)
 _MOST_TAPS = 6
 
 
-def filtered(rows: Floats, bank: Bank, scale: int) -> Array:
-    """A new (rows, filters, time) array."""
-    taps = np.zeros((len(bank.taps), _MOST_TAPS))
-    for row, weights in zip(taps, bank.taps.values(), strict=True):
-        row[: len(weights)] = weights
-    values = np.empty((len(rows), len(taps), rows.shape[1]), np.float32)
-    _filter(frozen(rows), taps, scale, values)
-    return values
+def filtered(rows: Floats, bank: Bank) -> Iterator[Array]:
+    """(rows, filters, time) at each scale that fits, in one array that the next overwrites."""
+    length, scales = rows.shape[1], bank.scales_of(rows.shape[1])
+    margin = _MOST_TAPS // 2 * scales[-1] + 1
+    sums = rows.take(np.arange(-margin - 1, length + margin), axis=1, mode="clip").cumsum(axis=1)
+    taps = np.array([[*it, *[0] * (_MOST_TAPS - len(it))] for it in bank.taps.values()], float)
+    counts = np.count_nonzero(taps, axis=1)
+    values = np.empty((len(rows), len(taps), length), np.float32)
+    for scale in scales:
+        _filter(sums, margin, taps, counts, scale, values)
+        yield values
 
 
 @kernel
-def _filter(rows: Floats, taps: Floats, scale: int, values: Array) -> None:
-    length, width, margin = rows.shape[1], max(scale // 2, 1), (_MOST_TAPS - 1) * scale
-    sums, means = np.empty(length + 2 * margin + width), np.empty(length + 2 * margin)
-    for row in range(len(rows)):
-        total = 0.0
-        for t in range(len(sums)):
-            sums[t] = total
-            total += rows[row, np.uint64(min(max(t - margin - width // 2, 0), length - 1))]
-        ends = sums[width:]
+def _filter(
+    sums: Floats, margin: int, taps: Floats, counts: Ints, scale: int, values: Array
+) -> None:
+    """`sums[row, margin + t]` is the running sum of the values before step t."""
+    length, width, reach = values.shape[2], max(scale // 2, 1), _MOST_TAPS // 2 * scale - scale // 2
+    means = np.empty(length + 2 * reach)
+    for row in range(len(sums)):
+        starts = sums[row, margin - reach - width // 2 :]
+        ends = starts[width:]
         for t in range(len(means)):
-            means[t] = (ends[t] - sums[t]) / width
+            means[t] = (ends[t] - starts[t]) / width
         for which in range(len(taps)):
-            w, out, n_taps = taps[which], values[row, which], 0
-            for tap in w:
-                n_taps += tap != 0
-            a = means[margin - (n_taps - 1) * scale // 2 :]
-            b, c, d = a[scale:], a[2 * scale :], a[3 * scale :]
-            e, f = a[4 * scale :], a[5 * scale :]
+            w, out, span = taps[which], values[row, which], (counts[which] - 1) * scale
+            a = means[reach - span // 2 :]
+            # Six taps, spelt out, make one loop of vector instructions. Spare ones weigh nothing.
+            b, c, d = a[min(scale, span) :], a[min(2 * scale, span) :], a[min(3 * scale, span) :]
+            e, f = a[min(4 * scale, span) :], a[span:]
             w0, w1, w2, w3, w4, w5 = w[0], w[1], w[2], w[3], w[4], w[5]
             for t in range(length):
                 out[t] = w0 * a[t] + w1 * b[t] + w2 * c[t] + w3 * d[t] + w4 * e[t] + w5 * f[t]

@@ -37,8 +37,8 @@ def of_pairs(rows: Floats, pairs: Ints) -> Floats:
     """The columns of `MEANINGS` for each pair of rows. Those of a scale that does not fit are 0."""
     standard = standardised(rows).values
     table = np.zeros((len(pairs), len(OCTAVES), len(_JOINTS), len(_FILTERS), len(OCTILES)))
-    for at, scale in enumerate(_BANK.scales_of(rows.shape[1])):
-        first, second = filtered(standard, _BANK, scale)[pairs.T]
+    for at, filters in enumerate(filtered(standard, _BANK)):
+        first, second = filters[pairs.T]
         a, b = first[:, :-1], second[:, :-1]
         for joint, values in enumerate([a + b, a - b, a * second[:, 1:] - b * first[:, 1:]]):
             table[:, at, joint] = octiles(values)

@@ -13,7 +13,7 @@ from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing
 from tsvista.learn.models.ensemble import Ensemble
 from tsvista.learn.models.importance import importance
-from tsvista.learn.models.table import Features, LazyTable
+from tsvista.learn.models.table import FeatureTable
 from tsvista.learn.models.training import checked_targets, fit_classes, fit_numbers
 from tsvista.series.collection import Collection, as_collection
 from tsvista.series.frames import is_frame
@@ -62,10 +62,8 @@ class _ProfileModel(BaseEstimator):
         """
         check_choice("by", by, ("channel", "view", "scale"))
         table = self._table(X)
-        keys = [
-            column.channel if by == "channel" else getattr(column.meaning, by)
-            for column in table.features.columns()
-        ]
+        channels, meanings = table.columns
+        keys = channels if by == "channel" else [getattr(meaning, by) for meaning in meanings]
         targets = checked_targets(y, table.shape[0], None)
         return importance(self.ensemble_, table, targets, keys, self.random_state).rename_axis(by)
 
@@ -78,7 +76,9 @@ class _ProfileModel(BaseEstimator):
     def _state(self) -> tuple[dict[str, Any], dict[str, Array]]:
         """Settings for JSON and arrays of plain types, from which `_restored` makes this model."""
         check_is_fitted(self, "ensemble_")
-        pairs = self.pairs if isinstance(self.pairs, str | None) else self._features.pair_names()
+        pairs = self.pairs
+        if not isinstance(pairs, str | None):
+            pairs = [[it if isinstance(it, str) else int(it) for it in pair] for pair in pairs]
         parameters = {"amplitude": bool(self.amplitude), "pairs": pairs, "missing": self.missing}
         return {"parameters": parameters, "channels": list(self.channels_)}, vars(self.ensemble_)
 
@@ -97,22 +97,23 @@ class _ProfileModel(BaseEstimator):
         tags.input_tags.allow_nan = self.missing != "error"
         return tags
 
-    def _training_table(self, X: Any) -> tuple[LazyTable, list[str]]:
+    def _training_table(self, X: Any) -> tuple[FeatureTable, list[str]]:
         """The table, and the family of each column."""
         for stale in ("ensemble_", "n_features_in_", "feature_names_in_"):
             vars(self).pop(stale, None)
         collection = self._collection(X, reset=True)
         self.channels_ = collection.channels
-        table = LazyTable(self._features, collection.cases)
-        return table, [column.meaning.family for column in table.features.columns()]
+        table = self._table_of(collection)
+        return table, [meaning.family for meaning in table.columns.meanings]
 
-    def _table(self, X: Any) -> LazyTable:
+    def _table(self, X: Any) -> FeatureTable:
         check_is_fitted(self)
-        return LazyTable(self._features, self._collection(X, reset=False).cases)
+        return self._table_of(self._collection(X, reset=False))
 
-    @property
-    def _features(self) -> Features:
-        return Features(self.channels_, self.amplitude, self.pairs, self.n_jobs)
+    def _table_of(self, collection: Collection) -> FeatureTable:
+        return FeatureTable(
+            collection.cases, self.channels_, self.amplitude, self.pairs, self.n_jobs
+        )
 
     def _collection(self, X: Any, *, reset: bool) -> Collection:
         """Only (cases, time) input is held to the length seen in `fit`."""

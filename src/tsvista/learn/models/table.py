@@ -1,6 +1,7 @@
 """The table that the estimators learn from: the sets `profile` and `scales`, side by side."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,62 +18,65 @@ from tsvista.series.series import Series
 _SETS = {"profile": profile.meaning, "scales": scales.meaning}
 
 
-class Column(NamedTuple):
-    channel: str
+class Columns(NamedTuple):
+    """For each column of the table."""
+
+    channels: list[str]
     """A pair's two names are joined as in a column's name."""
-    meaning: Meaning
+    meanings: list[Meaning]
 
 
-class Features:
-    """Both sets, for cases with these channels."""
+@dataclass(frozen=True)
+class FeatureTable:
+    """Rows are computed when they are asked for, so many cases never need all their floats."""
 
-    def __init__(
-        self, channels: tuple[str, ...], amplitude: bool, pairs: Any, n_jobs: int | None
-    ) -> None:
-        sample = [Series(np.zeros((len(channels), 1)), channels, (0,) * len(channels))]
-        shared = {"pairs": pairs, "n_jobs": n_jobs}
-        self.profile = VisibilityFeatures("profile", amplitude=amplitude, **shared).fit(sample)
-        self.scales = VisibilityFeatures("scales", **shared).fit(sample)
-        self.channels, self.amplitude, self.pairs = channels, amplitude, pairs
-        self.width = len(self.columns())
+    cases: Floats | list[Series]
+    channels: tuple[str, ...]
+    """Those of the columns. The cases' own are matched to them."""
+    amplitude: bool
+    pairs: Any
+    n_jobs: int | None
 
-    def columns(self) -> list[Column]:
-        found = []
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.cases), len(self.columns.meanings)
+
+    @cached_property
+    def columns(self) -> Columns:
+        found = Columns([], [])
         for name, meaning in _SETS.items():
             options = FeatureOptions(name, pairs=self.pairs, amplitude=self.amplitude)
             plan = plan_for(options, self.channels)
             own = list(map(meaning, plan.feature_set.channel_columns))
             joint = [meaning(it.removeprefix("{a}__{b}__")) for it in plan.feature_set.pair_columns]
-            pairs = [f"{self.channels[a]}__{self.channels[b]}" for a, b in plan.pairs]
-            found += [Column(channel, it) for channel in self.channels for it in own]
-            found += [Column(pair, it) for pair in pairs for it in joint]
+            pairs = [(f"{self.channels[a]}__{self.channels[b]}", joint) for a, b in plan.pairs]
+            for channel, meanings in [(channel, own) for channel in self.channels] + pairs:
+                found.channels.extend([channel] * len(meanings))
+                found.meanings.extend(meanings)
         return found
 
-    def of(self, cases: Floats | list[Series]) -> Floats:
-        levelled = cases if self.amplitude else _without_amplitude(cases)
-        return np.hstack([self.profile.transform(cases), self.scales.transform(levelled)])
-
-
-@dataclass(frozen=True)
-class LazyTable:
-    """Rows are computed when they are asked for, so many cases never need all their floats."""
-
-    features: Features
-    cases: Floats | list[Series]
-
-    @property
-    def shape(self) -> tuple[int, int]:
-        return len(self.cases), self.features.width
-
     def __getitem__(self, rows: Ints, /) -> Floats:
-        cases = self.cases
-        return self.features.of([cases[at] for at in rows] if isinstance(cases, list) else cases[rows])
+        cases = (
+            [self.cases[at] for at in rows] if isinstance(self.cases, list) else self.cases[rows]
+        )
+        levelled = cases if self.amplitude else _without_amplitude(cases)
+        return np.hstack([self._of(cases, "profile", self.amplitude), self._of(levelled, "scales")])
+
+    def _of(self, cases: Any, feature_set: str, amplitude: bool = True) -> Floats:
+        count = len(self.channels)
+        sample = Series(np.zeros((count, 1)), self.channels, (0,) * count)
+        features = VisibilityFeatures(
+            feature_set, pairs=self.pairs, amplitude=amplitude, n_jobs=self.n_jobs
+        )
+        return features.set_output(transform="default").fit([sample]).transform(cases)
 
 
 def _without_amplitude(cases: Floats | list[Series]) -> Floats | list[Series]:
     if not isinstance(cases, list):
         return standardised(cases.reshape(-1, cases.shape[2])).values.reshape(cases.shape)
     return [
-        replace(case, values=frozen(standardised(case.values).values), origins=(0,) * len(case.origins))
+        replace(
+            case, values=frozen(standardised(case.values).values), origins=(0,) * len(case.origins)
+        )
         for case in cases
     ]

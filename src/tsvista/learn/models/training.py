@@ -22,11 +22,11 @@ from tsvista.learn.models.ranks import octiles, ranks
 from tsvista.learn.models.ridge import MOST_LANDMARKS, Cases, fit_member
 
 _CLASS_PENALTY = 0.01
-_NUMBER_PENALTIES = (0.001, 0.01, 0.1, 1)
+_NUMBER_PENALTIES = (0.01, 0.1, 1)
 _FOLDS = 5
-_ENOUGH_HELD_OUT = 200  # cases of each stratum
+_ENOUGH_HELD_OUT = 100  # cases of each stratum
 _MOST_BINS = 8
-_CASES_PER_BIN = 20
+_CASES_PER_BIN = 10
 _SAMPLE_CELLS = 2**25
 _LEAST_SAMPLE = 128
 
@@ -47,7 +47,9 @@ def fit_classes(
     classes, codes = np.unique(labels, return_inverse=True)
     weights = _checked_weights(sample_weight, len(codes))
     with np.errstate(divide="ignore"):  # balancing a class that has no weight
-        of_class = compute_class_weight(class_weight, classes=classes, y=labels, sample_weight=weights)
+        of_class = compute_class_weight(
+            class_weight, classes=classes, y=labels, sample_weight=weights
+        )
     weights = _checked_weights(weights * np.nan_to_num(of_class, posinf=0)[codes], len(codes))
     if np.ptp(codes[weights > 0]) == 0:
         raise ValueError("y has only one class, or only one class has any weight")
@@ -192,7 +194,9 @@ def _held_out(data: _Data, penalties: Sequence[float]) -> tuple[Ints, Floats, Ar
         rows.append(held)
         is_known.append(np.isin(strata[held], strata[kept]))
         members = data.by_member()
-        scores.append([fit_member(it.at(kept), penalties).predict(it.ranks[held]) for it in members])
+        scores.append(
+            [fit_member(it.at(kept), penalties).predict(it.ranks[held]) for it in members]
+        )
         if data.groups is None and np.bincount(strata[folds <= fold]).min() >= _ENOUGH_HELD_OUT:
             break
     return np.concatenate(rows), np.concatenate(scores, axis=1), np.concatenate(is_known)
