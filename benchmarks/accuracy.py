@@ -9,7 +9,9 @@ and all run by default. The part "speed" needs aeon.
 
 import os
 import resource
+import shutil
 import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -20,7 +22,7 @@ import numpy as np  # noqa: E402
 import pandas as pd  # noqa: E402
 from scipy.signal import lfilter  # noqa: E402
 from sklearn.ensemble import RandomForestRegressor  # noqa: E402
-from sklearn.model_selection import StratifiedKFold  # noqa: E402
+from sklearn.model_selection import RepeatedStratifiedKFold  # noqa: E402
 
 import tsvista as tv  # noqa: E402
 from benchmarks.rivals import catch22  # noqa: E402
@@ -120,13 +122,17 @@ def rare(folder):
 
 def bonn(folder):
     """Accuracy on the five classes of the Bonn EEG, by ten-fold cross-validation."""
-    cases, y = tv.read_collection(folder / "long" / "bonn_eeg.zip")
+    with tempfile.TemporaryDirectory() as unpacked:
+        shutil.unpack_archive(folder / "long" / "bonn_eeg.zip", unpacked)
+        cases, y = tv.read_collection(unpacked)
     table, families = table_of([frame.to_numpy().T for frame in cases.values()])
-    right = sum(
-        np.sum(fit_classes(table[train], families, y[train]).predict(table[test]) == y[test])
-        for train, test in StratifiedKFold(10, shuffle=True, random_state=0).split(table, y)
-    )
-    print(f"{100 * right / len(y):.1f}%")
+    folds = RepeatedStratifiedKFold(n_splits=10, n_repeats=3, random_state=0)
+    scores = [
+        np.mean(fit_classes(table[train], families, y[train]).predict(table[test]) == y[test])
+        for train, test in folds.split(table, y)
+    ]
+    of_shuffles = 100 * np.reshape(scores, (3, 10)).mean(axis=1)
+    print(f"{of_shuffles.mean():.1f}%, the mean of three shuffles: {of_shuffles.round(1)}")
 
 
 def logistic_map(rate, rng, length=500):
@@ -170,10 +176,11 @@ def regression(folder):
 def memory(folder):
     """50,000 cases of 200 points. The peak is the process's, so parts before this one count."""
     rng, start = np.random.default_rng(0), time.process_time()
-    X = np.vstack([autoregressions(rng, 25_000, 0), autoregressions(rng, 25_000, 0.2)])
+    X, others = (np.vstack([autoregressions(rng, 25_000, it) for it in (0, 0.2)]) for _ in range(2))
     y = np.repeat([0, 1], 25_000)
     model = tv.ProfileClassifier().fit(X, y)
-    print(f"fit in {time.process_time() - start:.0f} s; accuracy {model.score(X, y):.3f}")
+    print(f"fit in {time.process_time() - start:.0f} s")
+    print(f"accuracy on as many others {model.score(others, y):.3f}")
     unit = 1 if sys.platform == "darwin" else 1024
     print(f"peak {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9:.2f} GB")
 

@@ -28,4 +28,8 @@ train, test, known, truth = train_test_split(
 model = tv.ProfileClassifier().fit(train, known)
 print(f"Accuracy on {len(test)} other recordings: {model.score(test, truth):.0%}")
 print("The channel that mattered most:", model.importance(test, truth).index[0])
+print(
+    "The time scales that mattered most, in steps:",
+    *model.importance(test, truth, by="scale").index[:3],
+)
 print("The views that mattered most:", *model.importance(test, truth, by="view").index[:3])

@@ -1,4 +1,4 @@
-"""The profile beside catch22."""
+"""The profile, the scales and their classifier beside catch22."""
 
 import os
 from functools import partial
@@ -27,6 +27,14 @@ def rows():
             partial(tv.feature_vector, x, "profile"),
             partial(catch22, [x]),
             fixed_cost(partial(tv.feature_vector, x[:, :3].copy(), "profile")),
+        )
+    for name in ("noise, 1 × 10,000", "noise, 2 × 10,000", "noise, 1 × 100,000"):
+        x = inputs[name]
+        yield Row(
+            f"scales, {name}",
+            "pycatch22",
+            partial(tv.feature_vector, x, "scales"),
+            partial(catch22, [x]),
         )
     for path in sorted(Path(os.environ.get("TSVISTA_TEST_DATA", "."), "labelled").glob("*.npz")):
         X = np.load(path)["X_train"]

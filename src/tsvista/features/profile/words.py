@@ -59,7 +59,7 @@ _CROSS_COUNTS = {
     "mean_degree": "how many lines of sight a point has",
     "degree_spread": "how much the number of a point's lines of sight varies",
     "degree_2": "the share of points with two lines of sight",
-    "degree_correlation": "how much points at the same time agree in their number of lines of sight",
+    "degree_correlation": "how much simultaneous points agree in their number of lines of sight",
     "lead": "how many more lines of sight run forwards than backwards from the first channel",
     "log_span": "how long the lines of sight are",
     "rank_gap": "the mean difference in rank along a line of sight",

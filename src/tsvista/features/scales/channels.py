@@ -23,7 +23,7 @@ def _meanings() -> dict[str, Meaning]:
         found[f"{name}{scale}_{pool}"] = Meaning(text, scale, name, family)
     for scale, name, pool in product(PATTERNS.scales, PATTERNS.taps, OCTILES):
         turns = "-".join("up" if letter == "u" else "down" for letter in name)
-        text = OCTILES[pool].format(f"strength of the pattern {turns}, at {{scale}} to each")
+        text = OCTILES[pool].format(f"strength of the pattern {turns}, with {{scale}} for each")
         family = _FAMILIES.get(pool, "patterns")
         found[f"{name}{scale}_{pool}"] = Meaning(text, scale, "pattern", family)
     return found

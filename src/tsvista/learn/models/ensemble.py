@@ -11,7 +11,7 @@ from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista.learn.models.ranks import ranks
 from tsvista.learn.models.ridge import Member
 
-_CELLS_AT_ONCE = 2**22
+_CELLS_AT_ONCE = 2**23
 
 
 class Table(Protocol):

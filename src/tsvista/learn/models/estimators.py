@@ -76,16 +76,17 @@ class _ProfileModel(BaseEstimator):
     def _state(self) -> tuple[dict[str, Any], dict[str, Array]]:
         """Settings for JSON and arrays of plain types, from which `_restored` makes this model."""
         check_is_fitted(self, "ensemble_")
-        pairs = self.pairs
+        pairs = self._options["pairs"]
         if not isinstance(pairs, str | None):
             pairs = [[it if isinstance(it, str) else int(it) for it in pair] for pair in pairs]
-        parameters = {"amplitude": bool(self.amplitude), "pairs": pairs, "missing": self.missing}
+        parameters = self._options | {"pairs": pairs, "missing": self.missing}
         return {"parameters": parameters, "channels": list(self.channels_)}, vars(self.ensemble_)
 
     @classmethod
     def _restored(cls, settings: Mapping[str, Any], arrays: Mapping[str, Array]) -> Self:
         model = cls(**settings["parameters"])
-        model.channels_, model.ensemble_ = tuple(settings["channels"]), Ensemble(**arrays)
+        model._settle(tuple(settings["channels"]))
+        model.ensemble_ = Ensemble(**arrays)
         return model
 
     def __sklearn_is_fitted__(self) -> bool:
@@ -100,29 +101,39 @@ class _ProfileModel(BaseEstimator):
     def _training_table(self, X: Any) -> tuple[FeatureTable, list[str]]:
         """The table, and the family of each column."""
         for stale in ("ensemble_", "n_features_in_", "feature_names_in_"):
-            vars(self).pop(stale, None)
+            self.__dict__.pop(stale, None)
         collection = self._collection(X, reset=True)
-        self.channels_ = collection.channels
+        self._settle(collection.channels)
         table = self._table_of(collection)
         return table, [meaning.family for meaning in table.columns.meanings]
+
+    def _settle(self, channels: tuple[str, ...]) -> None:
+        """Note all that decides the columns, so that `set_params` cannot change it after `fit`."""
+        self.channels_ = channels
+        self._options = {"amplitude": bool(self.amplitude), "pairs": self.pairs}
 
     def _table(self, X: Any) -> FeatureTable:
         check_is_fitted(self)
         return self._table_of(self._collection(X, reset=False))
 
     def _table_of(self, collection: Collection) -> FeatureTable:
-        return FeatureTable(
-            collection.cases, self.channels_, self.amplitude, self.pairs, self.n_jobs
-        )
+        return FeatureTable(collection.cases, self.channels_, n_jobs=self.n_jobs, **self._options)
 
     def _collection(self, X: Any, *, reset: bool) -> Collection:
         """Only (cases, time) input is held to the length seen in `fit`."""
-        if hasattr(X, "__array__") or is_frame(X):
+        if hasattr(X, "__array__") or is_frame(X) or (reset and _is_nested_array(X)):
             given, X = X, as_array(X)
             is_plain = X.ndim == 2 or (X.ndim == 1 and X.dtype != object)
             if is_plain and (reset or hasattr(self, "n_features_in_")):
                 validate_data(self, given, reset=reset, dtype=None, ensure_all_finite=False)
         return as_collection(X, missing=self.missing)
+
+
+def _is_nested_array(X: Any) -> bool:
+    """Whether X is equally long lists of numbers, which scikit-learn takes for an array."""
+    if not isinstance(X, list) or not all(isinstance(row, list) and row for row in X):
+        return False
+    return len({len(row) for row in X}) == 1 and all(np.isscalar(row[0]) for row in X)
 
 
 class ProfileClassifier(ClassifierMixin, _ProfileModel):

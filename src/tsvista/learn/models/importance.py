@@ -23,14 +23,14 @@ def importance(
     """What is lost when the columns with each key are shuffled, the largest first.
 
     For classes that is the mean margin of the true one, and for numbers R². Columns whose key is
-    None belong to no group, and a group that the model does not use is left out.
+    None belong to no group.
     """
     random = np.random.default_rng(as_seed(rng))
     rows = random.permutation(len(y))[:_MOST_CASES]
     merit = _margin(ensemble.classes, y[rows]) if len(ensemble.classes) else _explained(y[rows])
     orders = [random.permutation(len(rows)) for _ in range(_SHUFFLES)]
-    groups, names = pd.factorize(pd.Series(keys, dtype=object).iloc[ensemble.columns])
-    ranks = ensemble.ranks(table, rows)
+    groups, names = pd.factorize(pd.Series(keys, dtype=object))
+    groups, ranks = groups[ensemble.columns], ensemble.ranks(table, rows)
     whole = np.tile(ensemble.offsets, (len(rows), 1))
     changes = np.zeros((len(names), _SHUFFLES, *whole.shape))
     for weight, (span, member) in zip(ensemble.weights, ensemble.members(), strict=True):

@@ -11,7 +11,7 @@ from tsvista._runtime.compile import kernel
 
 HIGHEST = 127
 _RAMPS = 8
-_NARROWEST = 1e-6  # of a column's range, so that rounding errors do not rank equal values
+_NARROWEST = 1e-6  # of a column's inner range, so that rounding errors do not rank equal values
 
 
 def octiles(table: Floats) -> Floats:
@@ -25,7 +25,7 @@ def octiles(table: Floats) -> Floats:
 def ranks(table: Floats, octiles: Floats) -> Array:
     """From `-HIGHEST` to `HIGHEST`. A value that many cases share gets their middle rank."""
     halves = octiles / 2  # whose differences cannot overflow
-    narrowest = np.maximum(_NARROWEST * (halves[-1] - halves[0]), np.finfo(float).tiny)
+    narrowest = np.maximum(_NARROWEST * (halves[-2] - halves[1]), np.finfo(float).tiny)
     slopes = 0.5 / np.maximum(np.diff(halves, axis=0), narrowest)
     found = np.empty(table.shape, np.int8)
     _add_ramps(frozen(table), frozen(halves[1:] + halves[:-1]), frozen(slopes), found)

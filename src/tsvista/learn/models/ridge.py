@@ -30,7 +30,7 @@ class Cases(NamedTuple):
     weights: Floats
 
     def at(self, rows: Ints) -> "Cases":
-        return Cases(*(part[rows] for part in self))
+        return Cases(self.ranks[rows], self.targets[rows], self.strata[rows], self.weights[rows])
 
 
 class Member(NamedTuple):
@@ -49,7 +49,9 @@ class Member(NamedTuple):
         return _kernel(distances, self.decay) @ self.coefficients
 
     def predict(self, ranks: Array) -> Floats:
-        return np.vstack([self.scores(self.distances(ranks[at])) for at in _blocks(len(ranks))])
+        return np.vstack(
+            [self.scores(self.distances(ranks[at])) for at in _blocks(len(ranks), _ROWS_AT_ONCE)]
+        )
 
 
 def fit_member(cases: Cases, penalties: Sequence[float]) -> Member:
@@ -62,7 +64,7 @@ def fit_member(cases: Cases, penalties: Sequence[float]) -> Member:
         solved = [_solve(kernel.copy(), it / weights, cases.targets) for it in penalties]
     else:  # Nyström's method
         gram, moments = np.zeros_like(kernel), np.zeros((len(kernel), cases.targets.shape[1]))
-        for at in _blocks(len(weights)):
+        for at in _blocks(len(weights), _ROWS_AT_ONCE):
             roots = np.sqrt(weights[at, np.newaxis])
             block = roots * _kernel(_distances(cases.ranks[at], landmarks, gains), decay)
             gram += block.T @ block
@@ -116,5 +118,5 @@ def _solve(matrix: Floats, ridge: Floats, targets: Floats) -> Floats:
     return cho_solve(factor, targets, check_finite=False)
 
 
-def _blocks(count: int, size: int = _ROWS_AT_ONCE) -> Iterator[slice]:
+def _blocks(count: int, size: int) -> Iterator[slice]:
     return (slice(first, first + size) for first in range(0, count, size))

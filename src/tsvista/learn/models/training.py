@@ -54,7 +54,7 @@ def fit_classes(
     if np.ptp(codes[weights > 0]) == 0:
         raise ValueError("y has only one class, or only one class has any weight")
     data = _prepare(table, families, np.eye(len(classes))[codes], codes, weights, groups, rng)
-    codes, weights = data.cases.strata, data.cases.weights
+    strata, weights = data.cases.strata, data.cases.weights
     rows, scores, is_known = _held_out(data, [_CLASS_PENALTY])
     rows, scores = rows[is_known], scores[:, is_known]
     if groups is not None and not len(rows):
@@ -62,9 +62,9 @@ def fit_classes(
             "no class has cases in two groups, so the probabilities are not calibrated",
             stacklevel=3,
         )
-    shares = np.bincount(codes, minlength=len(classes)) / len(codes)
-    priors = np.bincount(codes, weights, len(classes)) / len(codes) + np.finfo(float).tiny
-    blend = blending.for_classes(scores, codes[rows], weights[rows], shares, priors)
+    shares = np.bincount(strata, minlength=len(classes)) / len(strata)
+    priors = np.bincount(strata, weights, len(classes)) / len(strata) + np.finfo(float).tiny
+    blend = blending.for_classes(scores, strata[rows], weights[rows], shares, priors)
     plain = np.array(classes.tolist()) if classes.dtype == object else classes
     return _ensemble(data, [_CLASS_PENALTY] * len(scores), *blend, plain)
 
