@@ -17,7 +17,7 @@ from tsvista.learn.models.table import FeatureTable
 from tsvista.learn.models.training import checked_targets, fit_classes, fit_numbers
 from tsvista.series.collection import Collection, as_collection
 from tsvista.series.frames import is_frame
-from tsvista.series.numbers import as_array
+from tsvista.series.values.numbers import as_array
 
 
 class _ProfileModel(BaseEstimator):
