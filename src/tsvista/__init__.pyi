@@ -1,7 +1,10 @@
 from . import measures as measures
 from . import plot as plot
+from . import sets as sets
 from . import simulate as simulate
+from .features.describing import describe as describe
 from .features.rolling import rolling_features as rolling_features
+from .features.surrogates.arrays import surrogates as surrogates
 from .features.table import feature_table as feature_table
 from .features.table import feature_vector as feature_vector
 from .features.views import pair_matrix as pair_matrix

@@ -36,3 +36,9 @@ def count_or_share(name: str, value: Any, length: int) -> int:
         f"{name} must be a whole number of at least 1, or a share of the length above 0 and "
         f"up to 1.0, not {value!r}"
     )
+
+
+def check_rate(rate: Any, name: str = "rate") -> None:
+    """Refuse a rate that is given, and is no positive number."""
+    if rate is not None and not (isinstance(rate, Real) and 0 < float(rate) < float("inf")):
+        raise ValueError(f"{name}= is a number of samples in a second, not {rate!r}")

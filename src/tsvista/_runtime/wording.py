@@ -30,3 +30,19 @@ def in_units(n_bytes: float) -> str:
 def spelled(**options: Any) -> str:
     """Options as they are typed in Python. The command turns this spelling into its flags."""
     return ", ".join(f"{name}={value!r}" for name, value in options.items())
+
+
+def in_time(seconds: float, digits: int = 3) -> str:
+    """A duration for a message, such as `16 ms` or `3 hours`."""
+    units = {
+        "year": 365.25 * 86_400,
+        "day": 86_400,
+        "hour": 3600,
+        "min": 60,
+        "s": 1,
+        "ms": 1e-3,
+        "µs": 1e-6,
+    }
+    unit = next((name for name, size in units.items() if seconds >= 0.9995 * size), "µs")
+    amount = float(f"{seconds / units[unit]:.{digits}g}")
+    return f"{amount:g} {unit}{'s' * (len(unit) > 2 and unit != 'min' and amount != 1)}"

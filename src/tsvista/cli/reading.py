@@ -104,13 +104,6 @@ def _first_and_last(lines: str) -> tuple[int | None, int | None]:
     return int(match[1]) if match[1] else None, int(match[2]) if match[2] else None
 
 
-def number_or_duration(text: str | None) -> Any:
-    """A number of steps as a number, and a duration such as 30s as it is."""
-    if text is None or not re.fullmatch(r"-?\d+(\.\d*)?", text):
-        return text
-    return float(text) if "." in text else int(text)
-
-
 def load(sources: list[Source], options: FileOptions, *, clean: bool = True) -> "list[Case]":
     """Read every case, and say what was read.
 

@@ -1,6 +1,8 @@
 """The options and the ending that long jobs over files share."""
 
 import dataclasses
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,7 +10,7 @@ import typer
 from tsvista.cli.messages import say
 
 if TYPE_CHECKING:
-    from tsvista.jobs.engine.file_job import Report
+    from tsvista.jobs.engine.file_job import JobOptions, Report
 
 Jobs = Annotated[
     int, typer.Option("--jobs", "-j", help="Threads; -1 is all cores.", rich_help_panel="Running")
@@ -26,6 +28,15 @@ class RunOptions:
             help="Work on this Dask cluster.", metavar="ADDRESS", rich_help_panel="Running"
         ),
     ] = None
+
+    @contextmanager
+    def connected(self) -> "Iterator[JobOptions]":
+        """The same options as jobs take them, with any cluster connected."""
+        from tsvista.jobs.engine.dask_client import connected
+        from tsvista.jobs.engine.file_job import JobOptions
+
+        with connected(self.scheduler) as client:
+            yield JobOptions(self.jobs, client, progress=True, tell=say)
 
 
 def end_with(report: "Report") -> None:

@@ -4,9 +4,9 @@ Short cases share a piece of work, so that Python costs little. A wide or long c
 pieces by channel and pair, so that it alone can keep every thread busy.
 """
 
-import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
 from operator import call
@@ -14,16 +14,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista._runtime.arrays import Array, Floats, frozen
 from tsvista._runtime.threads import map_in_order
-from tsvista.features import surrogates
-from tsvista.features.apart import measured_apart
-from tsvista.features.plan import Plan
-from tsvista.features.sets import Channels
+from tsvista.features.measuring import measured
+from tsvista.features.plan import Plan, Segment
+from tsvista.features.sets.base import Channels
+from tsvista.features.surrogates.copies import copies_of
+from tsvista.features.surrogates.tests import tested
 from tsvista.graphs.scaling import constant_channels
 from tsvista.series.series import Series
+from tsvista.series.times import rate_of, times_of
+from tsvista.series.values.ties import without_ties
 
-_STEPS_PER_PIECE = 16_384
+_NANOSECONDS_PER_PIECE = 40_000_000
+_MOST_VALUES_PER_PIECE = 2**17
 
 
 class Block(NamedTuple):
@@ -31,68 +35,100 @@ class Block(NamedTuple):
 
     places: Sequence[int]
     values: Floats
-    origins: Array | None = None
-    """(cases, channels) Python integers, where any is not 0."""
+    rate: float | None = None
+    cases: Sequence[Series] = ()
+    """The same as series, where more than their values may matter."""
 
 
 class Running(NamedTuple):
-    """Where the work runs, and who is told as cases are done."""
+    """Where the work runs, who is told as cases are done, and which units are wanted."""
 
     n_jobs: int | None = 1
     client: Any = None
     advance: Callable[[float], None] = lambda cases: None
+    share: range | None = None
+    """If only some of the plan's units are to be measured. The rows then stay raw."""
 
 
 def cases_per_block(plan: Plan, length: int) -> int:
     """As many cases as make about one piece of work."""
-    return max(1, _STEPS_PER_PIECE // (length * max(len(plan.channels) // 2, len(plan.pairs), 1)))
+    if plan.options.use_times:  # the graphs of a batch share their times
+        return 1
+    by_time = _NANOSECONDS_PER_PIECE * plan.options.n_versions // plan.nanoseconds(length)
+    return max(1, int(min(by_time, _MOST_VALUES_PER_PIECE // (length * len(plan.channels)))))
 
 
-def array_blocks(values: Floats, plan: Plan, chosen: Ints | None = None) -> Iterator[Block]:
+def array_blocks(
+    values: Floats, plan: Plan, rate: float | None, chosen: Array | None = None
+) -> Iterator[Block]:
     """Cut a (cases, channels, time) array, or the chosen cases of it, into blocks."""
-    size, places = (
-        cases_per_block(plan, values.shape[2]),
-        range(len(values if chosen is None else chosen)),
-    )
+    if plan.options.use_times:
+        raise ValueError("use_times= needs the time of each row: pass data frames, or files")
+    size = cases_per_block(plan, values.shape[2])
+    places = range(len(values if chosen is None else chosen))
     for first in places[::size]:
         some = slice(first, first + size)
-        yield Block(places[some], values[some if chosen is None else chosen[some]])
+        yield Block(places[some], values[some if chosen is None else chosen[some]], rate)
 
 
 def series_blocks(cases: Iterable[tuple[int, Series]], plan: Plan) -> Iterator[Block]:
-    """Gather (place, series) into blocks by length."""
-    waiting: dict[int, list[tuple[int, Series]]] = defaultdict(list)
+    """Gather (place, series) into blocks by length, and by rate where that matters."""
+    waiting: dict[tuple[int, Any], list[tuple[int, Series]]] = defaultdict(list)
+
+    def block(key: tuple[int, Any]) -> Block:
+        places, some = zip(*waiting.pop(key), strict=True)
+        values = np.stack([it.values for it in some]) if some[1:] else some[0].values[np.newaxis]
+        return Block(places, values, key[1], some)
+
     for place, series in cases:
-        waiting[series.length].append((place, series))
-        if len(waiting[series.length]) == cases_per_block(plan, series.length):
-            yield _stacked(waiting.pop(series.length))
-    yield from map(_stacked, waiting.values())
+        key = series.length, rate_of(series, plan.options.rate) if plan.options.bands else None
+        waiting[key].append((place, series))
+        if len(waiting[key]) == cases_per_block(plan, series.length):
+            yield block(key)
+    yield from map(block, list(waiting))
 
 
-def fill(
-    table: Floats, blocks: Iterable[Block], plan: Plan, running: Running
-) -> list[tuple[int, str]]:
-    """Write each case's columns at its place in the table, and report progress in cases.
+def computed(
+    n_rows: int, blocks: Iterable[Block], plan: Plan, running: Running
+) -> tuple[Floats, list[tuple[int, str]]]:
+    """A table with each case's columns at its place, and NaN elsewhere. Progress counts cases.
 
-    Returns the (place, channel) of each constant channel that min-max scaling has turned to 0.
+    Also gives the (place, channel) of each constant channel that min-max scaling has turned to 0.
     """
     constant: list[tuple[int, str]] = []
-    if plan.feature_set.scales_pairs and plan.options.scale == "minmax" and len(plan.pairs):
+    if plan.n_pairs and any(member.set.scales_by_range for member in plan.members):
         blocks = _noting_constant(blocks, plan, constant)
-    if plan.options.surrogates is None:
-        for block, rows in _computed(blocks, plan, running):
-            places = block.places
-            table[slice(places.start, places.stop) if isinstance(places, range) else places] = rows
-        return constant
-    size, gathered = plan.options.n_versions, []
-    copies = chain.from_iterable(_with_surrogates(block, plan) for block in blocks)
+    segments, size = _shared_out(plan.segments, running.share), plan.options.n_versions
+    width = (
+        len(plan.features)
+        if running.share is None
+        else sum(len(it.units) * it.width for it in segments)
+    )
+    finished = plan.finished if running.share is None else lambda raw: raw
+    if size == 1:
+        table = np.full((n_rows, width), np.nan)
+        for block, raw in _raw_rows(blocks, segments, plan, running):
+            table[list(block.places)] = finished(raw)
+        return table, constant
+    table, gathered = np.full((n_rows, width * len(tested(np.zeros((3, 1))))), np.nan), []
+    versions = chain.from_iterable(_with_surrogates(block, plan) for block in blocks)
     by_copy = running._replace(advance=lambda cases: running.advance(cases / size))
-    for block, rows in _computed(copies, plan, by_copy):
-        gathered.append(rows)
+    for block, raw in _raw_rows(versions, segments, plan, by_copy):
+        gathered.append(finished(raw))
         if sum(map(len, gathered)) == size:
-            table[block.places[0]] = surrogates.tested(np.concatenate(gathered))
+            table[block.places[0]] = tested(np.concatenate(gathered))
             gathered.clear()
-    return constant
+    return table, constant
+
+
+def _shared_out(segments: list[Segment], share: range | None) -> list[Segment]:
+    if share is None:
+        return segments
+    firsts = np.cumsum([0] + [len(it.units) for it in segments[:-1]])
+    return [
+        it._replace(units=it.units[max(share.start - first, 0) : max(share.stop - first, 0)])
+        for it, first in zip(segments, firsts, strict=True)
+    ]
 
 
 def _noting_constant(
@@ -100,99 +136,82 @@ def _noting_constant(
 ) -> Iterator[Block]:
     for block in blocks:
         found += [
-            (block.places[case], plan.channels[channel])
-            for case, channel in constant_channels(block.values)
+            (block.places[case], plan.channels[at]) for case, at in constant_channels(block.values)
         ]
         yield block
 
 
-def _stacked(cases: list[tuple[int, Series]]) -> Block:
-    origins = [series.origins for _, series in cases]
-    values = [series.values for _, series in cases]
-    return Block(
-        [place for place, _ in cases],
-        np.stack(values) if len(values) > 1 else values[0][np.newaxis],
-        np.array(origins, dtype=object) if any(map(any, origins)) else None,
-    )
-
-
 def _with_surrogates(block: Block, plan: Plan) -> Iterator[Block]:
     """Each case followed by its copies, in blocks of their own."""
-    options, size = plan.options, cases_per_block(plan, block.values.shape[2])
+    size = cases_per_block(plan, block.values.shape[2])
     for at, (place, values) in enumerate(zip(block.places, block.values, strict=True)):
-        made = surrogates.copies(values, str(options.surrogates), options.n_surrogates, options.rng)
-        versions = chain([values], made)
+        case = block.cases[at : at + 1]
+        versions = chain([values], copies_of(values, case[0] if case else None, plan.options))
         while some := list(islice(versions, size)):
-            origins = None if block.origins is None else block.origins[[at] * len(some)]
-            yield Block([place] * len(some), np.stack(some), origins)
+            yield Block([place] * len(some), np.stack(some), block.rate, [*case] * len(some))
 
 
-def _computed(
-    blocks: Iterable[Block], plan: Plan, running: Running
+def _raw_rows(
+    blocks: Iterable[Block], segments: list[Segment], plan: Plan, running: Running
 ) -> Iterator[tuple[Block, Floats]]:
     begun: deque[Block] = deque()
 
     def pieces() -> Iterator[Callable[[], Floats]]:
         for block in blocks:
             begun.append(block)
-            yield from _pieces(block, plan)
+            channels = _channels_of(block, plan)
+            for segment in segments[::-1]:  # pairs take longer, so they start first
+                yield from _pieces(channels, len(block.values), segment, plan)
 
-    n_own, n_pairs = len(plan.channels[plan.measured or slice(None)]), len(plan.pairs)
     done: list[Floats] = []
-    units = 0
+    n_units, n_done = sum(len(it.units) for it in segments), 0
     for result in map_in_order(call, pieces(), running.n_jobs, running.client):
-        n_cases = len(begun[0].values)
         done.append(result.ravel())
-        units += len(result)
-        running.advance(len(result) / max(n_own + n_pairs, 1))
-        if units == n_cases * (n_own + n_pairs):
-            shape = (n_cases, n_pairs, len(plan.feature_set.pair_columns))
-            values, split = np.concatenate(done), math.prod(shape)
-            yield (
-                begun.popleft(),
-                plan.assemble(values[split:].reshape(n_cases, -1), values[:split].reshape(shape)),
+        n_done += len(result)
+        running.advance(len(result) / n_units)
+        if n_done == (n_cases := len(begun[0].values)) * n_units:
+            values, parts = np.concatenate(done), []
+            for units, _, width in segments:
+                cut = len(values) - n_cases * len(units) * width
+                parts.append(values[cut:].reshape(n_cases, -1))
+                values = values[:cut]
+            yield begun.popleft(), np.concatenate(parts, axis=1)
+            done, n_done = [], 0
+
+
+def _channels_of(block: Block, plan: Plan) -> Channels:
+    options, rows = plan.options, frozen(block.values).reshape(-1, block.values.shape[2])
+    if options.ties == "break":
+        rows = frozen([without_ties(row, options.rng) for row in rows])
+    origins = offsets = np.zeros(len(rows))
+    if any(any(case.origins) for case in block.cases):
+        whole = np.array([case.origins for case in block.cases], dtype=object)
+        origins = whole.astype(float).ravel()
+        offsets = (whole - whole.min(axis=1, keepdims=True)).astype(float).ravel()
+    times = times_of(block.cases[0]) if options.use_times else None
+    return Channels(rows, origins, offsets, options.rng, times, block.rate)
+
+
+def _pieces(
+    channels: Channels, n_cases: int, segment: Segment, plan: Plan
+) -> Iterator[Callable[[], Floats]]:
+    """Each holds only the rows that it needs. Those that need all share their graphs."""
+    n_rows, length = channels.values.shape
+    firsts = np.arange(0, n_rows, n_rows // n_cases)[:, np.newaxis, np.newaxis]
+    units = (firsts + segment.units).reshape(-1, segment.units.shape[1])
+    size = max(1, int(_NANOSECONDS_PER_PIECE // segment.nanoseconds(length)))
+    for at in range(0, len(units), size):
+        some = units[at : at + size]
+        used = np.bincount(some.ravel()).nonzero()[0]
+        if len(used) < n_rows:
+            own = replace(
+                channels,
+                values=frozen(channels.values[used]),
+                origins=channels.origins[used],
+                offsets=channels.offsets[used],
             )
-            done, units = [], 0
-
-
-def _pieces(block: Block, plan: Plan) -> Iterator[Callable[[], Floats]]:
-    """The block's pairs, which take longer, and then its channels. Each holds only its own rows."""
-    n_cases, n_channels, length = block.values.shape
-    values = frozen(block.values).reshape(-1, length)
-    origins = relative = np.zeros(len(values))
-    if block.origins is not None:
-        origins = block.origins.astype(float).ravel()
-        relative = (block.origins - block.origins.min(axis=1, keepdims=True)).astype(float).ravel()
-    row_numbers = np.arange(len(values)).reshape(n_cases, n_channels)
-    size = max(1, _STEPS_PER_PIECE // length)
-    of_channels, of_pairs = _measures(plan)
-    pairs = row_numbers.take(plan.pairs, axis=1).reshape(-1, 2)
-    for at in range(0, len(pairs), size):
-        used = np.bincount(pairs[at : at + size].ravel()).nonzero()[0]
-        renumbered = used.searchsorted(pairs[at : at + size])
-        yield partial(of_pairs, _rows(values, relative, used), renumbered)
-    own = row_numbers[:, plan.measured or slice(None)].ravel()
-    for at in range(0, len(own), 2 * size):
-        used = own[at : at + 2 * size]
-        yield partial(
-            of_channels, _rows(values, origins, used), np.arange(len(used))[:, np.newaxis]
-        )
-
-
-def _measures(plan: Plan) -> tuple[Any, Any]:
-    chosen = plan.feature_set
-    measures: list[Any] = [partial(_each, chosen.of_channels), chosen.of_pairs]
-    if plan.options.missing == "separate":
-        for at, columns in enumerate((chosen.channel_columns, chosen.pair_columns)):
-            measures[at] = partial(
-                measured_apart, measures[at], (chosen.min_length, len(columns)), plan.options
+            yield partial(
+                measured, own, segment._replace(units=used.searchsorted(some)), plan.options
             )
-    return measures[0], measures[1]
-
-
-def _each(measure: Callable[[Channels], Floats], channels: Channels, units: Ints) -> Floats:
-    return measure(channels)
-
-
-def _rows(values: Floats, origins: Floats, used: Ints) -> Channels:
-    return Channels(values if len(used) == len(values) else frozen(values[used]), origins[used])
+        else:
+            yield partial(measured, channels, segment._replace(units=some), plan.options)

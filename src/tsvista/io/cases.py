@@ -31,6 +31,8 @@ class Case:
     side: str | None = None
     n_dropped: int = 0
     """The rows that were left out for their gaps."""
+    is_segment: bool = False
+    """Whether it is one stretch of a recording that has breaks."""
 
     @property
     def label(self) -> Any:

@@ -1,10 +1,13 @@
 """The options of reading. Each overrides a decision that is otherwise made from the file."""
 
-from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Literal, TypeAlias, get_args
 
-from tsvista._runtime.checks import check_choice, check_count
+from tsvista._runtime.checks import check_choice, check_count, check_rate
 from tsvista._runtime.choices import TRANSFORMS, Transform
+from tsvista._runtime.signatures import unknown_option
 from tsvista.series.options import TableOptions
 
 RowKind: TypeAlias = Literal["time", "channels", "cases"]
@@ -25,6 +28,9 @@ class ReadOptions(TableOptions):
     separator: str | None = None
     encoding: str | None = None
     transform: Transform = None
+    rate: float | None = None
+    resample: float | None = None
+    annotations: bool | str = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -36,10 +42,23 @@ class ReadOptions(TableOptions):
             raise ValueError(
                 f"separator must be 'tab', 'space' or a punctuation mark, not {self.separator!r}"
             )
+        check_rate(self.rate)
+        check_rate(self.resample, "resample")
+        if not isinstance(self.annotations, bool):
+            object.__setattr__(self, "annotations", os.fspath(self.annotations))
         check_choice("rows", self.rows, (None, *ROWS))
         check_choice("transform", self.transform, (None, *TRANSFORMS))
         if self.missing == "keep" and self.transform is not None:
             raise ValueError("a transform needs the gaps gone: use missing 'drop' or 'interpolate'")
+
+
+def read_options(given: Mapping[str, Any] | None, **more: Any) -> ReadOptions:
+    """From a user's dict, and from those of `more` that are not at their defaults."""
+    known = [field.name for field in fields(ReadOptions)]
+    for name in (it for it in given or () if it not in known):
+        raise unknown_option(name, known, "read=")
+    chosen = {name: it for name, it in more.items() if it != getattr(ReadOptions, name)}
+    return ReadOptions(**dict(given or {}) | chosen)
 
 
 def _checked_lines(lines: object) -> Lines:

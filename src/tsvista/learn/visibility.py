@@ -1,6 +1,5 @@
 """Visibility-graph features as a scikit-learn transformer."""
 
-from dataclasses import fields, replace
 from typing import Any, Self
 
 import numpy as np
@@ -8,23 +7,24 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from tsvista._runtime.arrays import Array, Floats
-from tsvista._runtime.choices import Missing, Scale, Transform
-from tsvista.features.options import FeatureOptions
-from tsvista.features.plan import Plan, min_length, resolved
-from tsvista.features.table import feature_table
+from tsvista._runtime.choices import Missing, Scale, SurrogateName, Transform
+from tsvista._runtime.seeds import Rng
+from tsvista._runtime.signatures import among, naming_the_nearest
+from tsvista.features.blocks import Running
+from tsvista.features.options import Bands, FeatureOptions, Pairs, Ties
+from tsvista.features.plan import min_length, plan_for, resolved
+from tsvista.features.table import rows_of
+from tsvista.graphs.options import Sight, Weight
 from tsvista.learn.input_names import check_input_names
 from tsvista.series.collection import (
     Collection,
     as_collection,
-    difference,
     has_channels_first,
     is_long_frame,
-    matched,
+    with_channels,
 )
-from tsvista.series.forms import with_gaps
 from tsvista.series.frames import is_frame
 from tsvista.series.options import Columns, TableOptions
-from tsvista.series.series import default_names
 from tsvista.series.values.numbers import as_array
 
 
@@ -37,8 +37,12 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
 
     Parameters
     ----------
-    feature_set, scale, missing, pairs, pool, amplitude, path_sources, surrogates, n_surrogates
-        As for `tsvista.feature_vector`, and so is `n_jobs`.
+    feature_set, missing, pairs, pool, ties, use_times, bands, rate, surrogates, n_surrogates
+        As for `tsvista.feature_vector`.
+    scale, amplitude, path_sources, graph, weight, penetrable, n_jobs
+        As for `tsvista.feature_vector`.
+    columns, exclude, time, id, time_axis
+        As for `tsvista.feature_table`.
     preprocess
         That function's `transform`: None, "diff" or "log_return". A transformer cannot have a
         parameter of that name.
@@ -60,25 +64,33 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
     1               2.0              1.00
     """
 
+    @naming_the_nearest
     def __init__(
         self,
-        feature_set: str = "mhvg",
+        feature_set: Any = FeatureOptions.feature_set,
         *,
-        scale: Scale = "minmax",
-        missing: Missing = "error",
+        missing: Missing = FeatureOptions.missing,
         preprocess: Transform = None,
-        pairs: Any = None,
+        pairs: Pairs = None,
         pool: bool = False,
-        amplitude: bool = True,
+        ties: Ties = FeatureOptions.ties,
+        use_times: bool = False,
+        bands: Bands = None,
+        rate: float | None = None,
+        surrogates: SurrogateName | None = None,
+        n_surrogates: int = FeatureOptions.n_surrogates,
+        scale: Scale = FeatureOptions.scale,
+        amplitude: bool = FeatureOptions.amplitude,
         path_sources: int | None = None,
-        surrogates: str | None = None,
-        n_surrogates: int = 199,
+        graph: Sight = FeatureOptions.graph,
+        weight: Weight = None,
+        penetrable: int = FeatureOptions.penetrable,
         columns: Columns = None,
         exclude: Columns = None,
         time: Columns = None,
         id: Columns = None,
         time_axis: int | None = None,
-        random_state: Any = 0,
+        random_state: Rng = FeatureOptions.rng,
         n_jobs: int | None = 1,
     ) -> None:
         self.feature_set = feature_set
@@ -91,6 +103,13 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
         self.path_sources = path_sources
         self.surrogates = surrogates
         self.n_surrogates = n_surrogates
+        self.ties = ties
+        self.use_times = use_times
+        self.bands = bands
+        self.rate = rate
+        self.graph = graph
+        self.weight = weight
+        self.penetrable = penetrable
         self.columns = columns
         self.exclude = exclude
         self.time = time
@@ -117,7 +136,7 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
         """The columns' names. They come from the channels, so `input_features` is only checked."""
         check_is_fitted(self, "channels_")
         check_input_names(self, input_features)
-        return np.array(Plan(self._options, self.channels_).columns, dtype=object)
+        return np.array(plan_for(self._options, self.channels_).columns, dtype=object)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -126,15 +145,13 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
         return tags
 
     def _fit(self, X: Any) -> Collection:
-        renamed = {"transform": "preprocess", "rng": "random_state"}
-        names = [field.name for field in fields(FeatureOptions) if field.name != "min_coverage"]
         options = resolved(
-            FeatureOptions(**{name: getattr(self, renamed.get(name, name)) for name in names})
+            among(vars(self), FeatureOptions, transform=self.preprocess, rng=self.random_state)
         )
         for stale in ("channels_", "n_features_in_", "feature_names_in_"):
             self.__dict__.pop(stale, None)
         collection = self._collection(X, options, reset=True)
-        _ = Plan(options, collection.channels).pairs  # refuses pairs that the channels lack
+        _ = plan_for(options, collection.channels).segments  # refuses pairs that the channels lack
         self._options, self.channels_ = options, collection.channels
         return collection
 
@@ -163,11 +180,8 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
         )
 
     def _features(self, collection: Collection) -> Floats:
-        options = self._options
-        if options.missing != "separate":
-            options = replace(options, transform=None)  # it has been applied
-        cases = _with_channels(collection, self.channels_)
-        return feature_table(cases, n_jobs=self.n_jobs, **vars(options)).to_numpy(copy=True)
+        plan = plan_for(self._options, self.channels_)
+        return rows_of(with_channels(collection, self.channels_), plan, Running(self.n_jobs))
 
 
 def _check_shape(cases: Array, shortest: int) -> None:
@@ -179,14 +193,3 @@ def _check_shape(cases: Array, shortest: int) -> None:
             f"X has {cases.shape[1]} feature(s) (shape={cases.shape}) while a minimum of "
             f"{shortest} is required: each row is a series, and each column a time step"
         )
-
-
-def _with_channels(collection: Collection, channels: tuple[str, ...]) -> Collection:
-    """The cases with the fitted channels, in their order. Unnamed ones go by position."""
-    given, cases = collection.channels, collection.cases
-    is_unnamed = len(given) == len(channels) and default_names(len(given)) in (given, channels)
-    if set(given) == set(channels) and given != channels:
-        cases = [matched(with_gaps(case, time_axis=-1), channels, None) for case in cases]
-    elif given != channels and not is_unnamed:
-        raise ValueError(f"beside the channels that fit saw, X {difference(channels, given)}")
-    return Collection(collection.names, channels, cases)

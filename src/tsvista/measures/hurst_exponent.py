@@ -4,14 +4,14 @@ import math
 import warnings
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing
-from tsvista.measures.turning import N_BLOCKS, Turning, turning
+from tsvista.measures.turning import N_BLOCKS, Turning, exponents_of, turning
 from tsvista.series.forms import as_channel
 
 MIN_LENGTH = 64
@@ -64,13 +64,23 @@ def hurst(
     """
     check_choice("kind", kind, ("motion", "increments"))
     values = as_channel(y, missing=missing, min_length=MIN_LENGTH).values[0]
-    motion = values if kind == "motion" else _motion_of(values)
-    stride, short = _first_clear_stride(motion)
-    usable = short.n_turns >= _FEWEST_TURNS
-    if not usable.any():
+    (motion,), (stride,), (exponent,), (equal_share,) = readings(values[np.newaxis], kind)
+    if equal_share > _MOST_EQUAL_INCREMENTS:
+        raise ValueError(
+            f"{equal_share:.0%} of the increments are ties of one value, so their order says too "
+            "little; pass their running sum with kind='motion'"
+        )
+    if not stride:
+        raise ValueError(
+            "the series has too many ties for a Hurst exponent: it is constant or coarsely rounded "
+            "at every lag. Use unrounded values or, if these are steps, pass kind='increments'"
+        )
+    if np.isnan(exponent):
         hint = "take its trend away" if kind == "motion" else "if it is motion, pass kind='motion'"
         raise ValueError(f"the series turns too seldom to show a Hurst exponent; {hint}")
-    value, error = _pooled(short, usable / _FITTED_LAGS)
+    short = turning(motion, stride * _FITTED_LAGS)
+    usable = short.n_turns >= _FEWEST_TURNS
+    value, error = float(exponent), _pooled(short, usable / _FITTED_LAGS)[1]
     lags = tuple((stride * _FITTED_LAGS[usable]).tolist())
     if stride > 1:
         warnings.warn(
@@ -86,39 +96,54 @@ def hurst(
     return Hurst(inside, (_within_unit(inside - reach), _within_unit(inside + reach)), error, lags)
 
 
-def _motion_of(increments: Floats) -> Floats:
-    """The running sum of the Gaussian values that have the increments' order."""
+class Readings(NamedTuple):
+    """For each row."""
+
+    motions: Floats
+    strides: Array
+    """The shortest of 1, 2, 4, ... whose ties are few, and are those of rounding; 0 if none is."""
+    values: Floats
+    """Not confined to [0, 1], and NaN where there is no estimate."""
+    equal_shares: Floats
+    """Of increments: the share that have their commonest value."""
+
+
+def readings(rows: Floats, kind: str) -> Readings:
+    """The exponents of many equally long series."""
+    motions, equal_shares = (rows, np.zeros(len(rows))) if kind == "motion" else _motions_of(rows)
+    found = Readings(motions, np.zeros(len(rows), int), np.full(len(rows), np.nan), equal_shares)
+    waiting, stride = np.flatnonzero(equal_shares <= _MOST_EQUAL_INCREMENTS), 1
+    while len(waiting) and stride * MIN_LENGTH <= rows.shape[1]:
+        exponents, ties, n_turns = exponents_of(motions[waiting], stride * _FITTED_LAGS)
+        # Twice the lag at most halves the ties of rounding; those of held readings vanish.
+        is_held = ties[:, 0] > np.fmax(_HARMLESS_TIES, 3 * ties[:, 1])
+        is_clear = (ties <= _MOST_TIES).all(axis=1) & ~is_held
+        weights = (n_turns >= _FEWEST_TURNS) / _FITTED_LAGS
+        with np.errstate(invalid="ignore"):
+            means = np.where(weights > 0, weights * exponents, 0).sum(axis=1) / weights.sum(axis=1)
+        found.strides[waiting[is_clear]], found.values[waiting[is_clear]] = stride, means[is_clear]
+        waiting, stride = waiting[~is_clear], 2 * stride
+    return found
+
+
+def _motions_of(increments: Floats) -> tuple[Floats, Floats]:
+    """The running sums of the Gaussian values that have the increments' order, and their ties."""
+    order, length = np.argsort(increments, axis=1), increments.shape[1]
+    order += length * np.arange(len(order))[:, np.newaxis]
+    rising, begins = increments.take(order), np.ones(order.shape, bool)
+    begins[:, 1:] = rising[:, 1:] > rising[:, :-1]
+    bounds = np.r_[np.flatnonzero(begins), begins.size]
+    counts = np.diff(bounds)
+    rising.put(order, _scores(length)[2 * (bounds[:-1] % length) + counts].repeat(counts))
+    return rising.cumsum(axis=1), counts.repeat(counts).reshape(order.shape).max(axis=1) / length
+
+
+@lru_cache(maxsize=1)
+def _scores(length: int) -> Floats:
+    """The Gaussian value of each whole and half rank."""
     from scipy.special import ndtri
 
-    order = np.argsort(increments)
-    rising = increments[order]
-    bounds = np.flatnonzero(np.concatenate([[True], rising[1:] > rising[:-1], [True]]))
-    counts = bounds[1:] - bounds[:-1]
-    if counts.max() > _MOST_EQUAL_INCREMENTS * len(increments):
-        raise ValueError(
-            f"{counts.max() / len(increments):.0%} of the increments are ties of one value, so "
-            "their order says too little; pass their running sum with kind='motion'"
-        )
-    scores = ndtri((bounds[1:] - counts / 2) / len(order))
-    rising[order] = scores if len(scores) == len(order) else scores.repeat(counts)
-    return rising.cumsum()
-
-
-def _first_clear_stride(motion: Floats) -> tuple[int, Turning]:
-    """The shortest of the strides 1, 2, 4, ... whose ties are few, and are those of rounding."""
-    stride = 1
-    while stride * MIN_LENGTH <= len(motion):
-        short = turning(motion, stride * _FITTED_LAGS)
-        ties = short.tie_shares.tolist()
-        # Twice the lag at most halves the ties of rounding; those of held readings vanish.
-        held = ties[0] > max(_HARMLESS_TIES, 3 * ties[1])
-        if all(share <= _MOST_TIES for share in ties) and not held:
-            return stride, short
-        stride *= 2
-    raise ValueError(
-        "the series has too many ties for a Hurst exponent: it is constant or coarsely rounded at "
-        "every lag. Use unrounded values or, if these are steps, pass kind='increments'"
-    )
+    return ndtri(np.arange(2 * length) / 2 / length)
 
 
 def _pooled(lags: Turning, weights: Array) -> tuple[float, float]:

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tsvista._runtime.arrays import Floats
+from tsvista._runtime.arrays import Floats, Ints
 from tsvista._runtime.compile import kernel
-from tsvista.graphs.batches import GraphBatch
+from tsvista._runtime.integers import as_index, signed
+from tsvista.graphs.batches import EdgeLists, GraphBatch
 from tsvista.graphs.graph import Graph
 from tsvista.measures.accepted import plain_graph, timed_graph
 from tsvista.measures.graphlets.earlier_and_later import one_sided
@@ -30,13 +31,39 @@ def irreversibility(graph: Graph) -> float:
     timed_graph(graph, "irreversibility")
     if graph.weights is not None or (graph.directed and np.greater_equal(*graph.edges.T).any()):
         plain_graph(graph, "irreversibility")
-    forward = np.bincount(graph.out_degrees)
-    backward = np.bincount(graph.in_degrees, minlength=len(forward))
-    occurring = np.flatnonzero(forward)
-    matching = backward[occurring]
-    shares = np.maximum(matching, 0.5) / (graph.n_nodes + 0.5 * np.count_nonzero(matching == 0))
-    own_shares = forward[occurring] / graph.n_nodes
-    return max(0.0, float(np.sum(own_shares * np.log(own_shares / shares))))
+    lists = EdgeLists(graph.batch.edges, graph.batch.starts)
+    return float(irreversibilities(lists, graph.n_nodes)[0])
+
+
+def irreversibilities(lists: EdgeLists, n_nodes: int) -> Floats:
+    """`irreversibility` of each graph of a batch."""
+    return _divergences(*lists, n_nodes)
+
+
+@kernel
+def _divergences(edges: Ints, starts: Ints, n_nodes: int) -> Floats:
+    """Row 0 of `degrees` and `counts` is forwards, and row 1 backwards."""
+    results, degrees = np.empty(len(starts) - 1), np.zeros((2, n_nodes), np.uint32)
+    counts = np.zeros((2, n_nodes + 1), np.uint32)
+    for graph in range(len(results)):
+        for edge in range(starts[graph], starts[graph + 1]):
+            for side in range(2):
+                degrees[side, as_index(edges[edge, side])] += 1
+        highest = 0
+        for node in range(n_nodes):
+            for side in range(2):
+                counts[side, degrees[side, node]] += 1
+                highest = max(highest, signed(degrees[side, node]))
+                degrees[side, node] = 0
+        total, n_unmatched = 0.0, 0
+        for degree in range(highest + 1):
+            forward = counts[0, degree]
+            if forward:
+                total += forward * np.log(forward / max(counts[1, degree], 0.5))
+                n_unmatched += counts[1, degree] == 0
+            counts[0, degree] = counts[1, degree] = 0
+        results[graph] = max(0.0, total / n_nodes + np.log(1 + 0.5 * n_unmatched / n_nodes))
+    return results
 
 
 class Asymmetry(NamedTuple):

@@ -41,6 +41,24 @@ def turning(y: Floats, lags: Ints) -> Turning:
     return Turning(results[:, 0], results[:, 3:], results[:, 1], results[:, 2])
 
 
+def exponents_of(rows: Floats, lags: Ints) -> tuple[Floats, Floats, Floats]:
+    """The exponents, tie shares and turns of `turning` for many rows, each as (rows, lags)."""
+    results = np.empty((3, len(rows), len(lags)))
+    _each_row(frozen(rows), frozen(lags, np.int64), np.empty(4), results)
+    return results[0], results[1], results[2]
+
+
+@kernel
+def _each_row(rows: Floats, lags: Ints, tally: Floats, results: Floats) -> None:
+    for row in range(len(rows)):
+        y = rows[row]
+        for at in range(len(lags)):
+            lag = lags[at]
+            _tally(y[: len(y) - 2 * lag], y[lag:], y[2 * lag :], tally)
+            results[0, row, at] = _exponent(tally, len(y) / lag)
+            results[1, row, at], results[2, row, at] = tally[3] / (2 * tally[0]), tally[1]
+
+
 @kernel
 def _each_lag(y: Floats, lags: Ints, tallies: Floats, results: Floats) -> None:
     total = tallies[N_BLOCKS]

@@ -66,11 +66,11 @@ def contributions(
     """
     shares = _checked(result).contributions(n_components)
     shown = shares.head(check_count("top", top))
-    ax = style.axes(ax, (6.4, min(1.2 + 0.2 * len(shown), 14)))
+    ax = style.axes(ax, (9, min(1.2 + 0.32 * len(shown), 14)))
     rows = np.arange(len(shown))
     ax.barh(rows, shown.to_numpy(), 0.7, color=style.color(0))
     ax.axvline(1 / len(shares), color=style.color(3), linestyle="--", linewidth=1)
-    ax.set_yticks(rows, style.feature_names(ax, shown.index))
+    ax.set_yticks(rows, style.feature_names(ax, shown.index, result.table()))
     ax.set_ylim(len(shown) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
@@ -194,7 +194,12 @@ def _draw_arrows(ax: Axes, points: Floats, arrows: Floats, names: pd.Index) -> N
     tips = arrows / (abs(arrows) / reach).max()
     origins = np.zeros(len(tips))
     ax.quiver(origins, origins, *tips.T, color=style.INK, alpha=0.75, **style.ARROWS)
-    texts = style.feature_names(ax, names, _NAME_ROOM)
+    texts = [
+        style.plain(
+            name, max(34, int(_NAME_ROOM * ax.bbox.width / ax.figure.dpi / style.LETTER_WIDTH))
+        )
+        for name in names
+    ]
     _make_room(ax, points[:, 0], tips[:, 0], texts)
     ax.update_datalim(tips * 1.1)
     ax.autoscale_view(scalex=False)

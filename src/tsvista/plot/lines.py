@@ -67,5 +67,5 @@ def label_steps(ax: Axes, series: Series, times: Floats | None = None, most_tick
 def _text(label: Any) -> str:
     if isinstance(label, tuple):
         return " ".join(map(_text, label))
-    text = f"{label:.12g}" if isinstance(label, float) else str(label)
+    text = f"{label:.8g}" if isinstance(label, float) else str(label)
     return style.plain(text.removesuffix(" 00:00:00"), 26)

@@ -5,6 +5,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from tsvista.features import views
+from tsvista.features.describing import records_of
 from tsvista.plot import style
 
 _MOST_NAMES = 40
@@ -27,6 +28,9 @@ def pair_matrix(
     ax = style.axes(ax, style.SQUARE)
     image = ax.imshow(matrix.to_numpy(float), style.SEQUENTIAL, interpolation="nearest")
     style.color_bar(image, style.plain(feature or ""))
+    records = records_of(features)
+    for column in [it for it in records.features.values() if it.stem == feature and it.partner][:1]:
+        style.title(ax, style.wrapped(column.words(records.rate), 48, 3))
     ticks = np.arange(len(matrix))[:: -(-len(matrix) // _MOST_NAMES)]
     names = [style.plain(name, 16) for name in matrix.index[ticks]]
     ax.set_xticks(ticks, names, rotation=90)

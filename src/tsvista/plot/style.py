@@ -4,12 +4,15 @@ The colours are Okabe and Ito's, which colour-blind readers can tell apart; grou
 their markers.
 """
 
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from tsvista.features.describing import records_of
 
 COLORS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#3B3B3B")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">")
@@ -20,6 +23,8 @@ SEQUENTIAL = "viridis"
 DIVERGING = "RdBu_r"
 SMALL = 8
 NORMAL = 9.5
+MOST_IN_WORDS = 16
+_TWO_LINES = 0.24  # inches
 LETTER_WIDTH = 0.56 * SMALL / 72
 """In inches, on average."""
 WIDE = (9.0, 3.4)
@@ -74,10 +79,22 @@ def plain(name: Any, width: int = 40) -> str:
     return text.replace("$", r"\$")
 
 
-def feature_names(ax: Axes, names: Iterable[Any], room: float = 0.6) -> list[str]:
-    """Long names as labels, cut where they would take over `room` of the axes' width."""
-    letters = room * ax.bbox.width / ax.figure.dpi / LETTER_WIDTH
-    return [plain(name, max(34, int(letters))) for name in names]
+def feature_names(ax: Axes, names: Iterable[Any], table: Any, room: float = 0.6) -> list[str]:
+    """Labels for a table's columns, within `room` of the axes' width.
+
+    They are in plain words, on two lines, where each has that much height; and else the names.
+    """
+    names, records = list(names), records_of(table)
+    letters = max(34, int(room * ax.bbox.width / ax.figure.dpi / LETTER_WIDTH))
+    if ax.bbox.height / ax.figure.dpi < _TWO_LINES * len(names):
+        return [plain(name, letters) for name in names]
+    return [wrapped(records.words(name), letters) for name in names]
+
+
+def wrapped(text: str, letters: int, most_lines: int = 2) -> str:
+    """Users' text on a few lines."""
+    lines = textwrap.wrap(text, letters, max_lines=most_lines, placeholder=" …")
+    return "\n".join(plain(line, letters + 2) for line in lines)
 
 
 def title(ax: Axes, text: str) -> None:

@@ -51,7 +51,7 @@ def feature_heatmap(
     scaled = min_max(_filled(values, gaps))[0]
     shown = np.sort(np.argsort(-_interest(scaled, sizes), kind="stable")[:top])
 
-    ax = style.axes(ax, (9, min(1.5 + 0.19 * len(shown), 14)))
+    ax = style.axes(ax, (10, min(1.5 + (0.32 if len(shown) <= 24 else 0.19) * len(shown), 14)))
     cells = _averaged(np.where(gaps[:, shown], np.nan, scaled[:, shown]))
     extent = (0, len(frame), len(shown) - 0.5, -0.5)
     image = ax.imshow(
@@ -60,7 +60,7 @@ def feature_heatmap(
     image.set_clim(0, 1)
     style.color_bar(image, "scaled value")
     rows = np.arange(len(shown))[:: -(-len(shown) // 70)]
-    ax.set_yticks(rows, style.feature_names(ax, frame.columns[shown[rows]]))
+    ax.set_yticks(rows, style.feature_names(ax, frame.columns[shown[rows]], frame))
     if by is None:
         _label_spans(ax, frame.index, np.ones(len(frame), int))
     else:

@@ -8,14 +8,15 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from tsvista import plot
+from tsvista.features.describing import describe, records_of
 from tsvista.learn.clusters.clustering import Clustering
-from tsvista.learn.clusters.columns import measure_of
 from tsvista.plot import style
 from tsvista.plot.lines import draw_channels
+from tsvista.reports.cautions import driven_by_ties, following_length
 from tsvista.reports.page import Page
 from tsvista.series.series import Series
 
-FILES = ("assignments.csv", "features.csv", "distinctions.csv", "scores_by_k.csv")
+FILES = ("assignments.csv", "features.csv", "distinctions.csv", "scores_by_k.csv", "columns.csv")
 MOST_DESCRIBED = 20
 _MOST_NAMED = 6
 _MOST_LABELS = 12
@@ -26,29 +27,13 @@ _STRUCTURES = (
     (0.25, "The clusters are weakly separated."),
     (-np.inf, "The clusters overlap."),
 )
-_MEASURES = {
-    "mean_degree": "sight lines at a step",
-    "path_length": "hops between two steps",
-    "n_communities": "closely linked stretches",
-    "modularity": "how cleanly stretches part",
-    "jsd": "how the channels' degrees differ",
-}
-_GRAPHS = {"intra": "own edges", "inter": "cross edges", "all": "all edges"}
-_MEANINGS = {
-    **_MEASURES,
-    **{
-        (f"{graph}_{measure}"): f"{meaning} ({edges})"
-        for graph, edges in _GRAPHS.items()
-        for measure, meaning in _MEASURES.items()
-    },
-    "ratio_degree": "cross edges for each own edge",
-}
 
 
 def page(
     result: Clustering,
     series: Sequence[Series],
     method: str,
+    ties: pd.DataFrame,
 ) -> Page:
     """The report and its tables. `method` says how the series were measured."""
     report = Page(f"{len(result.labels):,} cases in {result.n_clusters:,} clusters", method)
@@ -59,15 +44,17 @@ def page(
         | agreement
     )
     report.text(_verdict(result))
-    for note in _notes(result, series):
-        report.text(note)
     distinctions = result.distinctions(None)
+    named = distinctions.groupby("cluster").head(5).index.get_level_values("feature")
+    for note in _notes(result, series) + driven_by_ties(result.table(), named, ties):
+        report.text(note)
     _overview(report, result, series, distinctions)
     _each_cluster(report, result, series, distinctions)
     _features(report, result)
     _number_of_clusters(report, result)
     report.attach("assignments.csv", result.assignments())
     report.attach("features.csv", result.table())
+    report.attach("columns.csv", describe(result.table()))
     report.attach("distinctions.csv", distinctions)
     return report
 
@@ -99,14 +86,9 @@ def _notes(result: Clustering, series: Sequence[Series]) -> list[str]:
         notes.append(f"Features that are the same in every case, and so have no say: {count:,}.")
     if (scored := np.isfinite(result.case_silhouettes).sum()) < len(series):
         notes.append(f"The silhouette is the mean over a sample of {scored:,} cases.")
-    lengths = [case.length for case in series]
-    if max(lengths) > 1.2 * min(lengths):
-        notes.append(
-            f"The series have {min(lengths):,} to {max(lengths):,} steps. Some features, such as "
-            "path lengths and community counts, grow with the length, so check in the table "
-            "below that the clusters do not just follow it."
-        )
-    return notes
+    return notes + following_length(
+        result.labels, np.array([it.length for it in series]), "clusters"
+    )
 
 
 def _overview(
@@ -114,14 +96,14 @@ def _overview(
 ) -> None:
     report.section("Overview")
     cases = result.assignments().assign(length=[case.length for case in series]).groupby("cluster")
-    first = distinctions.groupby("cluster").head(1)
+    first, records = distinctions.groupby("cluster").head(1), records_of(result.table())
     table = pd.DataFrame(
         {
             "cases": result.sizes,
             "median length": cases["length"].median().astype(int),
             "silhouette": cases["silhouette"].mean(),
             "most set apart by": [
-                f"{'high' if separation > 0 else 'low'} {feature}"
+                f"{'higher' if separation > 0 else 'lower'}: {records.words(feature)}"
                 for (_, feature), separation in first["separation"].items()
             ],
         }
@@ -130,7 +112,7 @@ def _overview(
     report.plot(
         lambda ax: plot.biplot(result, ax=ax),
         "The cases on the first two principal components. An arrow points to where its feature "
-        "is high.",
+        "is high; columns.csv says what each means.",
         (9.6, 5.2),
     )
     report.plot(
@@ -153,8 +135,9 @@ def _each_cluster(
         members = _most_typical_first(result, cluster)
         report.subsection(f"Cluster {cluster}: {len(members):,} case{'s' * (len(members) > 1)}")
         report.text(_membership(result, members))
-        table = _with_meanings(distinctions.loc[cluster].head(5))
-        report.table(table.rename(columns={"mean": "mean here", "others": "mean elsewhere"}))
+        if cluster == 0 or result.n_clusters > 2:  # the second of two would only mirror the first
+            table = distinctions.loc[cluster].head(5).rename(index=records_of(result.table()).words)
+            report.table(table.rename(columns={"mean": "mean here", "others": "mean elsewhere"}))
         report.figure(_examples([(result.cases[at], series[at]) for at in members[:3]]))
     if result.n_clusters > MOST_DESCRIBED:
         report.text("The smaller clusters are described in distinctions.csv.")
@@ -177,11 +160,6 @@ def _membership(result: Clustering, members: Any) -> str:
     return text
 
 
-def _with_meanings(table: pd.DataFrame) -> pd.DataFrame:
-    meanings = [_MEANINGS.get(measure_of(feature), "") for feature in table.index]
-    return table.assign(meaning=meanings) if any(meanings) else table
-
-
 def _examples(cases: list[tuple[Any, Series]]) -> Figure:
     figure = style.figure((9.6, 1.2 + 0.3 * min(len(cases[0][1].channels), 6)))
     for at, (name, case) in enumerate(cases):
@@ -195,16 +173,16 @@ def _examples(cases: list[tuple[Any, Series]]) -> Figure:
 
 def _features(report: Page, result: Clustering) -> None:
     report.section("Features")
-    count = len(result.features)
+    count = min(len(result.features), style.MOST_IN_WORDS)
     report.plot(
-        lambda ax: plot.feature_heatmap(result, ax=ax),
-        "Each feature, scaled to [0, 1] as it is for clustering. Cases run from left to right.",
-        (9.6, 1.2 + 0.19 * min(count, 40)),
+        lambda ax: plot.feature_heatmap(result, top=count, ax=ax),
+        "The features that differ most, each scaled to [0, 1]. Cases run from left to right.",
+        (9.6, 1.2 + 0.34 * count),
     )
     report.plot(
-        lambda ax: plot.contributions(result, ax=ax),
+        lambda ax: plot.contributions(result, top=count, ax=ax),
         "Each feature's contribution to the first two principal components.",
-        (8.5, 1.0 + 0.18 * min(count, 21)),
+        (9.6, 1.0 + 0.34 * count),
     )
 
 

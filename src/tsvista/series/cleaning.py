@@ -59,7 +59,8 @@ def cleaned(
         raise ValueError("only features can measure channels apart; pass missing='drop'")
     check_choice("transform", transform, (None, *TRANSFORMS))
     where, length = in_case(case), series.length
-    if not all_finite(series.values):
+    gappy = None if all_finite(series.values) else series
+    if gappy is not None:
         series = _without_gaps(series, missing, where)
     if transform is not None:
         series = _transformed(series, transform, where)
@@ -69,7 +70,7 @@ def cleaned(
             f"{where}the series has {series.length} time step(s){left}, "
             f"but needs at least {min_length}"
         )
-    return series
+    return series if gappy is None else replace(series, with_gaps=gappy)
 
 
 def all_finite(values: Floats) -> bool:
@@ -94,8 +95,9 @@ def ways_past_gaps(series: Series) -> str:
     left, length = int(known.all(axis=0).sum()), series.length
     whole = [name for name, row in zip(series.channels, known, strict=True) if row.all()]
     ways = [f"missing='drop' to keep {left:,} of {counted(length, 'row')}"] * (left > 1)
-    if known[:, [0, -1]].all() or left >= MIN_COVERAGE * length or len(known) == 1:
-        ways.insert(0, "missing='interpolate' to fill the gaps")
+    has_ends = bool(known[:, [0, -1]].all())  # filling would make up values beyond the last known
+    if has_ends or left >= MIN_COVERAGE * length or len(known) == 1:
+        ways.insert(0 if has_ends else 1, "missing='interpolate' to fill the gaps")
     if whole and left < MIN_COVERAGE * length and len(whole) <= _MOST_NAMES_ADVISED:
         ways.append(f"{spelled(columns=whole)} for the channels without gaps")
     if len(known) > 1 and left < MIN_COVERAGE * length:

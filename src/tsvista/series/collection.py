@@ -16,6 +16,7 @@ from tsvista.series.forms import refuse_tall, with_gaps
 from tsvista.series.frames import frame_series, is_frame, panel_levels
 from tsvista.series.options import GUESS, TableOptions
 from tsvista.series.series import Series, default_names
+from tsvista.series.times import common_rate, rate_of
 from tsvista.series.values.numbers import as_array, is_plain, to_floats
 
 UNNAMED = default_names(1)
@@ -29,6 +30,12 @@ class Collection:
     names: Sequence[Any]
     channels: tuple[str, ...]
     cases: Floats | list[Series]
+
+    @property
+    def rate(self) -> float | None:
+        """The samples in a second, if a sample of the cases agrees on that."""
+        some = self.cases[:: len(self.cases) // 8 + 1] if isinstance(self.cases, list) else []
+        return common_rate(map(rate_of, some))
 
 
 def as_collection(
@@ -155,6 +162,17 @@ def channel_order(found: tuple[str, ...], channels: tuple[str, ...], case: Any) 
             f"{difference(channels, found)}{way_on}"
         )
     return [places[name] for name in channels]
+
+
+def with_channels(collection: Collection, channels: tuple[str, ...]) -> Collection:
+    """The cases with the fitted channels, in their order. Unnamed ones go by position."""
+    given, cases = collection.channels, collection.cases
+    is_unnamed = len(given) == len(channels) and default_names(len(given)) in (given, channels)
+    if set(given) == set(channels) and given != channels:
+        cases = [matched(with_gaps(case, time_axis=-1), channels, None) for case in cases]
+    elif given != channels and not is_unnamed:
+        raise ValueError(f"beside the channels that fit saw, X {difference(channels, given)}")
+    return Collection(collection.names, channels, cases)
 
 
 def difference(expected: Sequence[str], found: Sequence[str]) -> str:

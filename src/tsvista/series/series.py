@@ -21,10 +21,10 @@ class Spans(NamedTuple):
     stops: Ints
     labels: list[Any]
 
-    def holding(self, starts: Ints, width: int) -> Ints:
+    def holding(self, starts: Ints, stops: Ints) -> Ints:
         """For each window, the span that holds all of it, or -1."""
         spans = np.searchsorted(self.starts, starts, side="right") - 1
-        return np.where((spans >= 0) & (starts + width <= self.stops[spans]), spans, -1)
+        return np.where((spans >= 0) & (stops <= self.stops[spans]), spans, -1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +42,12 @@ class Series:
     units: tuple[str, ...] | None = None
     label: Any = None
     """Its class or target, `Spans` if that changes with time, or None."""
+    subject: str | None = None
+    """Whom it is of, where several cases may be of one."""
+    rate: float | None = None
+    """Samples in a second, if the source says. Otherwise the index may."""
+    with_gaps: "Series | None" = None
+    """What it was before its gaps were dealt with, if it had any."""
 
     @property
     def length(self) -> int:
@@ -50,6 +56,12 @@ class Series:
     @property
     def labels(self) -> Any:
         return np.arange(self.length) if self.index is None else self.index
+
+    def labels_at(self, steps: slice | Array) -> Any:
+        """The labels of some steps."""
+        if self.index is not None:
+            return self.index[steps]
+        return np.arange(*steps.indices(self.length)) if isinstance(steps, slice) else steps
 
     @property
     def label_changes(self) -> bool:
@@ -81,6 +93,7 @@ class Series:
             values=frozen(self.values.take(positions, axis=0)),
             channels=tuple(self.channels[at] for at in positions),
             origins=tuple(self.origins[at] for at in positions),
+            with_gaps=self.with_gaps and self.with_gaps.pick(positions),
             units=self.units and tuple(self.units[at] for at in positions),
         )
 
@@ -91,8 +104,10 @@ class Series:
     def at(self, steps: slice | Array) -> "Series":
         """The series at these time steps alone."""
         label = None if self.label_changes else self.label
-        index = self.labels[steps]
-        return replace(self, values=frozen(self.values[:, steps]), index=index, label=label)
+        index = self.labels_at(steps)
+        return replace(
+            self, values=frozen(self.values[:, steps]), index=index, label=label, with_gaps=None
+        )
 
 
 def check_length(length: int, where: str = "") -> None:

@@ -1,6 +1,7 @@
 """What a series' index says about time: where its steps lie, its rate, and its holes."""
 
 import re
+from collections.abc import Iterable
 from datetime import timedelta
 from itertools import pairwise
 from numbers import Real
@@ -11,6 +12,7 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Floats
 from tsvista._runtime.wording import counted
 from tsvista.series.series import Series
+from tsvista.series.values.patterns import is_whole
 
 Duration: TypeAlias = str | timedelta | np.timedelta64
 
@@ -28,6 +30,55 @@ def positions_of(series: Series) -> Floats | None:
     return (ticks - ticks[0]).astype(np.float64)
 
 
+def times_of(series: Series) -> Floats:
+    """The times at which a graph's points are to stand, with dates as seconds from the first."""
+    ticks = _ticks(series)
+    if ticks is None or not (ticks[1:] > ticks[:-1]).all():
+        raise ValueError(
+            "use_times= needs a time column whose times never repeat; name it with time="
+        )
+    return (
+        (ticks - ticks[0]) / np.timedelta64(1, "s")
+        if ticks.dtype.kind in "mM"
+        else ticks.astype(float)
+    )
+
+
+def seconds_of(series: Series) -> Floats | None:
+    """The seconds from the first step to each, if the index has a unit of time."""
+    ticks = _ticks(series)
+    if ticks is None:
+        return None
+    if ticks.dtype.kind in "mM":
+        return (ticks - ticks[0]) / np.timedelta64(1, "s")
+    unit = _seconds_per_unit(series)
+    return None if unit is None else (ticks - ticks[0]) * unit
+
+
+def rate_of(series: Series, given: float | None = None) -> float | None:
+    """The samples in a second: as given, as the source says, or by the index's usual step."""
+    if given or series.rate:
+        return given or series.rate
+    series = series.with_gaps or series
+    seconds = seconds_of(series.at(slice(_SAMPLE))) if series.is_timed else None
+    if seconds is None or not seconds[-1] > 0:
+        return None
+    steps = np.diff(seconds)
+    # Stamps may be rounded, or shared by a packet of samples, so take the mean between the holes.
+    return float(f"{1 / steps[steps < 1.75 * _usual(steps)].mean():.9g}")
+
+
+def common_rate(rates: Iterable[float | None]) -> float | None:
+    """The first of some rates, if all are known and much the same."""
+    first, *others = [*rates] or [None]
+    return first if first and all(it and is_same_rate(it, first) for it in others) else None
+
+
+def is_same_rate(one: float, other: float) -> bool:
+    """Whether two rates differ by no more than clocks and rounded stamps do."""
+    return abs(one - other) <= 0.01 * other
+
+
 def stretches(series: Series, max_gap: float | Duration | None) -> list[range]:
     """The runs of steps that no hole longer than `max_gap` parts.
 
@@ -42,7 +93,7 @@ def stretches(series: Series, max_gap: float | Duration | None) -> list[range]:
     limit: Any = max_gap
     if not isinstance(max_gap, Real):
         limit = as_seconds(max_gap, "max_gap")
-        steps = steps / np.timedelta64(1, "s") if has_unit else steps * seconds_per_unit(series)
+        steps = np.diff(_in_seconds(series))
     elif not max_gap > 0:
         raise ValueError(f"max_gap= must be positive, not {max_gap!r}")
     elif has_unit and len(steps):
@@ -81,14 +132,26 @@ def as_seconds(duration: Any, option: str) -> float:
     return seconds
 
 
-def seconds_per_unit(series: Series) -> float:
-    """The unit of a time column of plain numbers."""
-    from tsvista.series.tables.names import seconds_in_unit
+def _seconds_per_unit(series: Series) -> float | None:
+    """The unit of a time column of plain numbers. Fractions under a bare `time` are seconds."""
+    from tsvista.series.tables.names import hints, seconds_in_unit
 
-    unit = seconds_in_unit(str(series.index.name))
-    if unit is None:
+    name = str(series.index.name)
+    is_bare = name.lower() == hints(name).words and name.lower() in (
+        "time",
+        "t",
+        "timestamp",
+        "times",
+    )
+    return seconds_in_unit(name) or (
+        1.0 if is_bare and not is_whole(np.asarray(series.index)) else None
+    )
+
+
+def _in_seconds(series: Series) -> Floats:
+    if (seconds := seconds_of(series)) is None:
         raise ValueError("the time column states no unit, so give max_gap= as a number")
-    return unit
+    return seconds
 
 
 def _spelled_for_pandas(text: str) -> str:

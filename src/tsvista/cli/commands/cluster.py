@@ -33,24 +33,27 @@ def command(
         ),
     ] = None,
     group: Annotated[
-        list[Group] | None, typer.Option(help="Use only this group of features; repeatable.")
+        list[Group] | None, typer.Option(help="Use only this group of mhvg features; repeatable.")
     ] = None,
     jobs: Jobs = -1,
 ) -> None:
-    """Cluster series by their features, and write assignments.csv and report.html."""
+    """Cluster series by their features, and write assignments.csv and report.html.
+
+    The default set is the profile; with --group, it is the paper's mhvg.
+
+    Example: tsvista cluster recordings/ -o clusters -k 3
+    """
     from tsvista.reports import clusters as study
 
     sources = find_sources(files)
     study.check_output(output, [source.path for source in sources])
-    result = study.run(
-        load(sources, reading),
-        output,
-        clusters,
-        groups=[each.value for each in group] if group else None,
-        n_jobs=jobs,
-        progress=True,
-        **choices.for_features(),
+    is_the_papers = group or choices.scale != "minmax" or choices.path_sources
+    read = reading.for_reading()
+    options = choices.for_features(
+        "mhvg" if is_the_papers else "profile", missing=read.missing, transform=read.transform
     )
+    groups = [each.value for each in group] if group else None
+    result = study.run(load(sources, reading, clean=False), output, clusters, options, groups, jobs)
     agreement = "" if result.ari is None else f", ARI {result.ari:.3f} against the labels"
     say(
         f"{result.n_clusters} clusters, silhouette {result.silhouette:.3f}{agreement}; "

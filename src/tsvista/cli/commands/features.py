@@ -1,67 +1,91 @@
-import dataclasses
+"""`tsvista features`: a row of features for each recording or window."""
+
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-import typer
-
-from tsvista._runtime.choices import MIN_COVERAGE, SURROGATES
-from tsvista.cli.feature_options import FeatureChoices
+from tsvista._runtime.choices import SURROGATES
+from tsvista._runtime.files import refuse_overwriting
+from tsvista.cli.feature_options import FeatureChoices, WindowChoices
 from tsvista.cli.messages import say
-from tsvista.cli.reading import FileOptions, Files, number_or_duration
+from tsvista.cli.option_groups import option
+from tsvista.cli.reading import FileOptions, Files
 from tsvista.cli.running import RunOptions, end_with
+from tsvista.features.options import FeatureOptions
+from tsvista.io.sources import STANDARD_INPUT, find_sources
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Format = StrEnum("Format", ["csv", "parquet", "json"])
 Surrogates = StrEnum("Surrogates", SURROGATES)  # type: ignore[misc]
+PICTURES = (".png", ".svg", ".pdf")
 
 
 def command(
     files: Files,
     features: FeatureChoices,
+    windows: WindowChoices,
     reading: FileOptions,
     running: RunOptions,
     output: Annotated[
         Path | None,
-        typer.Option(
-            "--output", "-o", help="A .csv, .parquet or .json file; else standard output."
+        option(
+            None,
+            "A .csv, .parquet or .json file; else standard output.",
+            "--output",
+            "-o",
+            metavar="FILE",
         ),
     ] = None,
-    format: Annotated[Format | None, typer.Option(help="If the name does not say.")] = None,
-    window: Annotated[
-        int | None, typer.Option(help="A row for each window of so many steps.")
+    format: Annotated[Format | None, option(None, "If the name does not say.")] = None,
+    plot: Annotated[
+        Path | None,
+        option(None, "Also draw the windows, or the pairs: a .png, .svg or .pdf.", metavar="FILE"),
     ] = None,
-    step: Annotated[int, typer.Option(help="Steps from one window to the next.")] = 1,
-    min_coverage: Annotated[
-        float, typer.Option(help="The share of a window's rows that must have values.")
-    ] = MIN_COVERAGE,
-    max_gap: Annotated[
-        str | None, typer.Option(help="No window spans a longer hole in time, such as 2h.")
+    plot_features: Annotated[
+        str | None, option(None, "The columns or measures to draw.", metavar="A,B")
     ] = None,
     surrogates: Annotated[
-        Surrogates | None, typer.Option(help="Add z-scores and p-values against such copies.")
+        Surrogates | None, option("Features", "Add z-scores and p-values against such copies.")
     ] = None,
-    n_surrogates: Annotated[int, typer.Option(help="The number of copies.")] = 199,
+    n_surrogates: Annotated[
+        int, option("Features", "The number of copies.", metavar="N")
+    ] = FeatureOptions.n_surrogates,
 ) -> None:
-    """Write a row of features for each recording, or for each of its windows."""
-    from tsvista.jobs.engine.dask_client import connected
-    from tsvista.jobs.features.files import write_features
+    """Write a row of features for each recording, or for each of its windows.
 
-    with connected(running.scheduler) as client:
-        report = write_features(
-            files,
-            output,
-            window=window,
-            step=step,
-            min_coverage=min_coverage,
-            max_gap=number_or_duration(max_gap),
-            read=dataclasses.asdict(reading.for_reading()),
-            format=format and format.value,
-            n_jobs=running.jobs,
-            client=client,
-            progress=True,
-            tell=say,
-            surrogates=surrogates and surrogates.value,
-            n_surrogates=n_surrogates,
-            **features.for_features(),
+    Example: tsvista features prices.csv --set multiplex,hurst --transform log_return --window 250
+    """
+    from tsvista.jobs.features.files import write_study
+    from tsvista.jobs.features.tables import Study
+
+    chosen = features.for_features(
+        surrogates=surrogates and surrogates.value, n_surrogates=n_surrogates
+    )
+    study = Study(reading.for_reading(), chosen, windows.for_windows(overlap=True))
+    sources, kind = find_sources(files), format and format.value
+    if plot is not None:
+        if plot.suffix.lower() not in PICTURES:
+            raise ValueError(f"cannot draw {plot}: end it in {', '.join(PICTURES)}")
+        refuse_overwriting(plot, files)
+    elif study.windows and output is None and [it.path for it in sources] == [STANDARD_INPUT]:
+        from tsvista.jobs.features.live import write_live
+
+        write_live(study, kind, running.jobs, say)
+        return
+
+    def draw(table: "pd.DataFrame") -> None:
+        from tsvista.jobs.features.tables import first_series
+        from tsvista.reports.feature_picture import draw_table
+
+        assert plot is not None
+        series = (
+            first_series(sources, study.reading, table["case"].iloc[0]) if study.windows else None
         )
+        wanted = plot_features.split(",") if plot_features else []
+        say(f"drew {draw_table(table, wanted, series, plot)} in {plot}")
+
+    with running.connected() as job:
+        report = write_study(sources, study, output, kind, job, draw if plot else None)
     end_with(report)

@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
-from tsvista._runtime.choices import MIN_COVERAGE
-from tsvista.cli.messages import say
+from tsvista.cli.feature_options import WindowChoices
 from tsvista.cli.option_groups import option
-from tsvista.cli.reading import FileOptions, Files, number_or_duration
+from tsvista.cli.reading import FileOptions, Files
 from tsvista.cli.running import RunOptions, end_with
 
 Kind = StrEnum("Kind", ["gasf", "gadf", "mtf", "rp", "rgb"])
@@ -49,12 +48,7 @@ def command(
     percentage: Annotated[
         float | None, option(_IMAGE, "For rp: mark this percentage of pairs, the closest.")
     ] = None,
-    window: Annotated[
-        int | None, option(_WINDOWS, "An image for each window of so many steps.")
-    ] = None,
-    step: Annotated[
-        int | None, option(_WINDOWS, "Steps from one window to the next; else its length.")
-    ] = None,
+    windows: WindowChoices,
     split: Annotated[
         str | None,
         option(
@@ -66,37 +60,24 @@ def command(
         option(_WINDOWS, "When testing begins; twice, for validation too.", metavar="TIME"),
     ] = None,
     gap: Annotated[int, option(_WINDOWS, "Steps to leave unused after each split.")] = 0,
-    min_coverage: Annotated[
-        float, option(_WINDOWS, "The share of its rows that must have values.")
-    ] = MIN_COVERAGE,
-    max_gap: Annotated[
-        str | None, option(_WINDOWS, "No window spans a longer hole, such as 2h.")
-    ] = None,
     reading: FileOptions,
     running: RunOptions,
 ) -> None:
     """Write an image for each recording, or for each of its windows, with a manifest."""
-    from tsvista.jobs.engine.dask_client import connected
     from tsvista.jobs.images.files import write_images
 
-    with connected(running.scheduler) as client:
+    with running.connected() as job:
         report = write_images(
             files,
             output,
             kind.value,
             format=format and format.value,
-            window=window,
-            step=step,
             split=_shares(split),
             split_at=split_at or (),
             gap=gap,
-            min_coverage=min_coverage,
-            max_gap=number_or_duration(max_gap),
+            **windows.spans(),
             read=dataclasses.asdict(reading.for_reading()),
-            n_jobs=running.jobs,
-            client=client,
-            progress=True,
-            tell=say,
+            **vars(job),
             size=size,
             n_bins=bins,
             data_range=data_range,

@@ -18,7 +18,7 @@ STATISTICS = (
     "lead", "log_span", "rank_gap", "rank_gap_lead",
 )  # fmt: skip
 COLUMNS = tuple(
-    f"{{a}}__{{b}}__cross{view}_{turn}_{name}"
+    f"cross{view}_{turn}_{name}"
     for view, turn, name in product(("value", "diff"), _TURNS, STATISTICS)
 )
 _STEPS_AT_ONCE = 2**20

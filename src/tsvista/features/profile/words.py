@@ -60,10 +60,10 @@ _CROSS_COUNTS = {
     "degree_spread": "how much the number of a point's lines of sight varies",
     "degree_2": "the share of points with two lines of sight",
     "degree_correlation": "how much simultaneous points agree in their number of lines of sight",
-    "lead": "how many more lines of sight run forwards than backwards from the first channel",
+    "lead": "the imbalance between the lines of sight that begin in one channel and in the other",
     "log_span": "how long the lines of sight are",
     "rank_gap": "the mean difference in rank along a line of sight",
-    "rank_gap_lead": "how much more forward than backward lines of sight differ in rank",
+    "rank_gap_lead": "the imbalance in rank gaps between lines that begin in either channel",
 }
 
 
@@ -86,9 +86,12 @@ def _of_channels() -> Iterator[tuple[str, Meaning]]:
 def _of_pairs() -> Iterator[tuple[str, Meaning]]:
     for view, turn, count in product(_CROSS_VIEWS, _TURNS, _CROSS_COUNTS):
         text = f"{_CROSS_COUNTS[count]}, between {_TURNS[turn].format(_CROSS_VIEWS[view])}"
-        alike: Swap = "negated" if count in ("lead", "rank_gap_lead") else "equal"
-        swap: Swap = alike if turn in ("up_up", "down_down") else "neither"
-        yield f"cross{view}_{turn}_{count}", Meaning(text, 1, f"cross{view}", "profile", swap)
+        swap: Swap = "negated" if count in ("lead", "rank_gap_lead") else "equal"
+        mirror = f"cross{view}_{'_'.join(turn.split('_')[::-1])}_{count}"
+        yield (
+            f"cross{view}_{turn}_{count}",
+            Meaning(text, 1, f"cross{view}", "profile", swap, mirror),
+        )
 
 
 MEANINGS = dict(_of_channels()) | dict(_of_pairs())

@@ -1,15 +1,20 @@
 """The features of Silva, Silva, Ribeiro and Silva: 4 for each channel and 13 for each pair."""
 
-from functools import partial
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints
+from tsvista._runtime.checks import check_choice, check_count
+from tsvista._runtime.choices import SCALES, Scale
 from tsvista._runtime.compile import kernel
+from tsvista.features.meanings import Meaning, in_graph, of_graph
 from tsvista.features.options import FeatureOptions
-from tsvista.features.sets import Channels, FeatureSet
-from tsvista.graphs.adjacency import CsrAdjacency, link, link_pairs
-from tsvista.graphs.multilayer import HORIZONTAL, Visibility
+from tsvista.features.sets.base import Channels, FeatureSet
+from tsvista.graphs.adjacency import CsrAdjacency, link_pairs
+from tsvista.graphs.edges.horizontal import cross_horizontal_edges
+from tsvista.graphs.edges.natural import cross_natural_edges
 from tsvista.graphs.scaling import scaled
 from tsvista.measures.distances.path_length import mean_path_lengths
 from tsvista.measures.distances.sampled_paths import estimated_path_lengths
@@ -17,54 +22,127 @@ from tsvista.measures.layers.degrees import divergence_of_degrees, mean_ratio
 from tsvista.measures.partitions.louvain import louvain_labels
 from tsvista.measures.partitions.modularity import modularity_of
 
-OF_A_GRAPH = ("mean_degree", "path_length", "n_communities", "modularity")
-_BETWEEN_LAYERS = (
-    "{a}__{b}__ratio_degree",
-    "{b}__{a}__ratio_degree",
-    *(f"{{a}}__{{b}}__{kind}_jsd" for kind in ("intra", "inter", "all")),
-)
+_OF_A_GRAPH = ("mean_degree", "path_length", "n_communities", "modularity")
+_EDGES = {
+    "intra": "within each channel",
+    "inter": "from one channel to the other",
+    "all": "within and between the two channels",
+}
+_RATIO = "number of points that a point sees in the other channel, for each in its own"
+_N_COMPARISONS = 5
 
 
-def feature_set(options: FeatureOptions, visibility: Visibility = HORIZONTAL) -> FeatureSet:
-    names = OF_A_GRAPH + ("path_length_error",) * (options.path_sources is not None)
-    of_a_pair = (f"{{a}}__{{b}}__{graph}_{name}" for graph in ("inter", "all") for name in names)
-    return FeatureSet(
-        names,
-        partial(_of_channels, visibility, options),
-        (*of_a_pair, *_BETWEEN_LAYERS),
-        partial(_of_pairs, visibility, options),
-        scales_pairs=True,
-    )
+@dataclass(frozen=True)
+class Mhvg(FeatureSet):
+    """The features of the multilayer horizontal visibility graph: 4 a channel, and 13 a pair.
 
+    Parameters
+    ----------
+    scale
+        How channels are made comparable for cross edges: "minmax" as in the paper, "rank", which
+        one outlier cannot move, or None for raw values.
+    path_sources
+        Estimate each path length from so many nodes, and add its standard error.
 
-def _of_channels(visibility: Visibility, options: FeatureOptions, rows: Channels) -> Floats:
-    return _of_graphs(link(visibility.layer_edges(rows.values), rows.values.shape[1]), options)
+    References
+    ----------
+    Silva, Silva, Ribeiro and Silva. Multilayer horizontal visibility graphs for multivariate time
+    series analysis.
 
+    Examples
+    --------
+    >>> import tsvista as tv
+    >>> len(tv.feature_vector([[3, 1, 2, 4], [1, 0, 3, 2]], tv.sets.Mhvg(scale="rank")))
+    21
+    """
 
-def _of_pairs(
-    visibility: Visibility, options: FeatureOptions, rows: Channels, pairs: Ints
-) -> Floats:
-    graphs = link_pairs(
-        visibility.cross_edges(scaled(rows.values, options.scale, rows.origins), pairs),
-        visibility.layer_edges(rows.values),
-        pairs,
-        rows.values.shape[1],
-    )
-    measured, compared = _of_graphs(graphs, options), np.empty((len(pairs), len(_BETWEEN_LAYERS)))
-    _compare_layers(graphs.starts, compared)
-    return np.concatenate([measured[: len(pairs)], measured[len(pairs) :], compared], axis=1)
+    _graph: ClassVar[str] = "hvg"
 
+    scale: Scale = FeatureOptions.scale
+    path_sources: int | None = None
 
-def _of_graphs(graphs: CsrAdjacency, options: FeatureOptions) -> Floats:
-    table = np.empty((len(graphs.starts), len(OF_A_GRAPH) + (options.path_sources is not None)))
-    if options.path_sources is None:
-        table[:, 1] = mean_path_lengths(graphs)
-    else:
-        table[:, 1], table[:, -1] = estimated_path_lengths(
-            graphs, options.path_sources, options.rng
+    def __post_init__(self) -> None:
+        check_choice("scale", self.scale, (*SCALES, None))
+        if self.path_sources is not None:
+            check_count("path_sources", self.path_sources, 2)
+
+    @property
+    def scales_by_range(self) -> bool:
+        return self.scale == "minmax"
+
+    def channel_measures(self) -> dict[str, Meaning]:
+        found = {name: of_graph(name, self._graph) for name in _OF_A_GRAPH}
+        for name in ("path_length", "path_length_error") * (self.path_sources is not None):
+            found[name] = of_graph(name, self._graph)._replace(variant=str(self.path_sources))
+        return found
+
+    def pair_measures(self) -> dict[str, Meaning]:
+        own = self.channel_measures()
+        texts = {
+            f"{edges}_{name}": f"{own[name].text}, {_EDGES[edges]}"
+            for edges in ("inter", "all")
+            for name in own
+        }
+        texts["ratio_degree"] = _RATIO + in_graph(self._graph)
+        for edges, words in _EDGES.items():
+            text = f"difference between the channels in how many points are seen {words}"
+            texts[f"{edges}_jsd"] = text + in_graph(self._graph)
+        return {
+            name: Meaning(
+                text, swap="both" if name == "ratio_degree" else "equal", variant=repr(self)
+            )
+            for name, text in texts.items()
+        }
+
+    def of_channels(self, channels: Channels) -> Floats:
+        return self._of_graphs(channels.graphs(self._graph).csr, channels.seed)
+
+    def of_pairs(self, channels: Channels, pairs: Ints) -> Floats:
+        rows = scaled(channels.values, self.scale, channels.offsets)
+        if self._graph == "hvg":
+            cross = cross_horizontal_edges(rows, pairs)
+        else:
+            cross = cross_natural_edges(rows, pairs, channels.times)
+        graphs = link_pairs(
+            cross, channels.graphs(self._graph).lists, pairs, channels.values.shape[1]
         )
-    _describe_partitions(*graphs, louvain_labels(graphs, options.rng), table)
-    return table
+        measured, compared = (
+            self._of_graphs(graphs, channels.seed),
+            np.empty((len(pairs), _N_COMPARISONS)),
+        )
+        _compare_layers(graphs.starts, compared)
+        return np.concatenate([measured[: len(pairs)], measured[len(pairs) :], compared], axis=1)
+
+    def nanoseconds(self, length: int) -> tuple[float, float]:
+        return (400, 2500) if self._graph == "hvg" else (3000, 20_000)
+
+    def _of_graphs(self, graphs: CsrAdjacency, seed: int) -> Floats:
+        table = np.empty((len(graphs.starts), len(_OF_A_GRAPH) + (self.path_sources is not None)))
+        if self.path_sources is None:
+            table[:, 1] = mean_path_lengths(graphs)
+        else:
+            table[:, 1], table[:, -1] = estimated_path_lengths(graphs, self.path_sources, seed)
+        _describe_partitions(*graphs, louvain_labels(graphs, seed), table)
+        return table
+
+
+@dataclass(frozen=True)
+class Mnvg(Mhvg):
+    """The measures of `Mhvg`, on natural and cross-natural visibility graphs.
+
+    Parameters
+    ----------
+    scale, path_sources
+        As for `Mhvg`.
+
+    Examples
+    --------
+    >>> import tsvista as tv
+    >>> float(tv.feature_vector([3, 1, 2, 4], tv.sets.Mnvg())["ch0__mean_degree"])
+    3.0
+    """
+
+    _graph: ClassVar[str] = "nvg"
 
 
 @kernel

@@ -1,10 +1,17 @@
 """What a paper on visibility graphs tabulates for each epoch, always finite."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from tsvista._runtime.arrays import Floats
+from tsvista.features.meanings import Meaning, of_graph
+from tsvista.features.options import FeatureOptions
+from tsvista.features.sets.base import Channels, FeatureSet, check_graph
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.many.rows import RowGraphs
+from tsvista.graphs.options import Sight, Weight
+from tsvista.graphs.weights import check_weighing
 from tsvista.measures.accepted import nonnegative_graph
 from tsvista.measures.centralities.closeness import closeness_from
 from tsvista.measures.centralities.spectrum import index_complexity
@@ -21,26 +28,73 @@ from tsvista.measures.partitions.louvain import communities
 from tsvista.measures.partitions.modularity import modularity
 from tsvista.measures.tails import power_law_slopes
 
-MEANINGS = {
-    "mean_degree": "number of points that a point sees, on average",
-    "degree_sd": "variation in how many points each point sees",
-    "max_degree": "number of points that the most prominent peak sees",
-    "degree_entropy": "diversity in how many points each point sees",
-    "power_law_exponent": "rarity of points that see many others",
-    "assortativity": "tendency of prominent points to see each other",
-    "transitivity": "share of points seen together that also see each other",
-    "mean_strength": "total weight of a point's lines of sight, on average",
-    "clustering": "tendency of the points that a point sees to see each other",
-    "index_complexity": "complexity of the pattern of lines of sight",
-    "path_length": "distance between two points along lines of sight, on average",
-    "closeness": "nearness of a point to all others along lines of sight, on average",
-    "efficiency": "ease of getting from any point to any other along lines of sight",
-    "diameter": "distance between the two most remote points along lines of sight",
-    "local_efficiency": "ease of getting between the points that a point sees, without it",
-    "n_communities": "number of stretches that the signal falls into",
-    "modularity": "separation between the stretches that the signal falls into",
-}
-"""The columns in order. Those before `mean_strength`, and `index_complexity`, read no weights."""
+_UNWEIGHTED = (
+    "mean_degree",
+    "degree_sd",
+    "max_degree",
+    "degree_entropy",
+    "power_law_exponent",
+    "assortativity",
+    "transitivity",
+)
+_MEASURES = (
+    *_UNWEIGHTED,
+    "mean_strength",
+    "clustering",
+    "index_complexity",
+    "path_length",
+    "closeness",
+    "efficiency",
+    "diameter",
+    "local_efficiency",
+    "n_communities",
+    "modularity",
+)
+
+
+@dataclass(frozen=True)
+class Network(FeatureSet):
+    """What a paper on visibility graphs tabulates for each epoch. An undefined measure is 0.
+
+    Parameters
+    ----------
+    graph
+        "hvg" or "nvg".
+    weight
+        As for `tsvista.nvg`. It must give no negative weights.
+    penetrable
+        How many points may block a line of sight.
+
+    Examples
+    --------
+    >>> import tsvista as tv
+    >>> weighted = tv.sets.Network(graph="nvg", weight="h_distance")
+    >>> float(tv.feature_vector([3, 1, 2], weighted)["ch0__diameter"])
+    2.0
+    """
+
+    graph: Sight = FeatureOptions.graph
+    weight: Weight = None
+    penetrable: int = FeatureOptions.penetrable
+
+    def __post_init__(self) -> None:
+        check_graph(self.graph, self.penetrable)
+        check_weighing(None, self.weight, None, None)
+
+    def channel_measures(self) -> dict[str, Meaning]:
+        weights = dict.fromkeys((*_UNWEIGHTED, "index_complexity"))
+        return {
+            name: of_graph(name, self.graph, self.penetrable, weights.get(name, self.weight))
+            for name in _MEASURES
+        }
+
+    def of_channels(self, channels: Channels) -> Floats:
+        return network_features(
+            channels.graphs(self.graph, self.penetrable, self.weight), channels.seed
+        )
+
+    def nanoseconds(self, length: int) -> tuple[float, float]:
+        return (1500 if (self.graph, self.weight) == ("hvg", None) else 10_000), 0
 
 
 def network_features(graphs: RowGraphs, seed: int) -> Floats:

@@ -1,11 +1,16 @@
 """Recurrence quantification of each channel, and its cross and joint forms for each pair."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
 
 from tsvista._runtime.arrays import Floats, Ints
+from tsvista.features.meanings import Meaning
+from tsvista.features.sets.base import Channels, FeatureSet
 from tsvista.measures.states.rqa import RqaOptions, quantify, quantify_jointly
 
-MEANINGS = {
+_MEANINGS = {
     "recurrence_rate": "share of pairs of states that are alike",
     "determinism": "share of recurrences that last for several steps",
     "mean_diagonal": "mean length of stretches that repeat",
@@ -17,7 +22,7 @@ MEANINGS = {
     "vertical_entropy": "variety in the lengths of stays near one state",
     "threshold": "distance within which states count as alike",
 }
-CROSS_MEANINGS = {
+_CROSS_MEANINGS = {
     "cross_recurrence_rate": "share of pairs of states, one from each channel, that are alike",
     "cross_determinism": "share of matches between the channels that last for several steps",
     "cross_mean_diagonal": "mean length of stretches that both channels run through",
@@ -29,7 +34,7 @@ CROSS_MEANINGS = {
     "cross_vertical_entropy": "variety in the first channel's stays near a state of the second",
     "cross_threshold": "distance within which the two channels' states count as alike",
 }
-JOINT_MEANINGS = {
+_JOINT_MEANINGS = {
     "joint_recurrence_rate": "share of pairs of times at which both channels recur",
     "joint_determinism": "share of simultaneous recurrences that last for several steps",
     "joint_mean_diagonal": "mean length of stretches that repeat in both channels",
@@ -40,7 +45,7 @@ JOINT_MEANINGS = {
     "joint_longest_vertical": "length of the longest time for which both channels linger",
     "joint_vertical_entropy": "variety in the times for which both channels linger",
 }
-DIRECTED = (
+_DIRECTED = (
     "cross_laminarity",
     "cross_trapping_time",
     "cross_longest_vertical",
@@ -49,21 +54,57 @@ DIRECTED = (
 """The columns that depend on the order of a pair."""
 
 
-def min_length(options: RqaOptions) -> int:
-    """Check the options, and give the fewest steps that a row needs."""
-    return options.embedding.min_length()
+@dataclass(frozen=True)
+class Rqa(RqaOptions, FeatureSet):
+    """The measures of `tsvista.rqa`; and with `pairs=`, those of `cross_rqa` and `joint_rqa` too.
 
+    Parameters
+    ----------
+    dimension, time_delay, threshold, percentage, metric, theiler, min_diagonal, min_vertical
+        As for `tsvista.rqa`. Cross recurrence has no Theiler window.
+    standardize
+        As there. Cross recurrence of channels in different units needs it.
 
-def of_channels(rows: Floats, options: RqaOptions) -> Floats:
-    """`tsvista.rqa` of each row, in the order of `MEANINGS`."""
-    return quantify(rows, None, options)
+    Examples
+    --------
+    >>> import tsvista as tv
+    >>> features = tv.feature_vector([1, 5, 9, 1, 5, 9, 1, 5], tv.sets.Rqa(threshold=0.5))
+    >>> float(features["ch0__determinism"])
+    1.0
+    """
 
+    default_pairs: ClassVar[str] = "none"
 
-def cross_of_pairs(rows: Floats, pairs: Ints, options: RqaOptions) -> Floats:
-    """`tsvista.cross_rqa` of each pair with `theiler=0`, in the order of `CROSS_MEANINGS`."""
-    return quantify(rows[pairs[:, 0]], rows[pairs[:, 1]], replace(options, theiler=0))
+    @property
+    def min_length(self) -> int:
+        return self.embedding.min_length()
 
+    def channel_measures(self) -> dict[str, Meaning]:
+        return {
+            name: Meaning(text, self.min_length, variant=repr(self))
+            for name, text in _MEANINGS.items()
+        }
 
-def joint_of_pairs(rows: Floats, pairs: Ints, options: RqaOptions) -> Floats:
-    """`tsvista.joint_rqa` of each pair, in the order of `JOINT_MEANINGS`."""
-    return quantify_jointly(rows, pairs, options)
+    def pair_measures(self) -> dict[str, Meaning]:
+        return {
+            name: Meaning(
+                text,
+                self.min_length,
+                swap="neither" if name in _DIRECTED else "equal",
+                variant=repr(self),
+            )
+            for name, text in (_CROSS_MEANINGS | _JOINT_MEANINGS).items()
+        }
+
+    def of_channels(self, channels: Channels) -> Floats:
+        return quantify(channels.values, None, self)
+
+    def of_pairs(self, channels: Channels, pairs: Ints) -> Floats:
+        first, second = channels.values[pairs.T]
+        if not self.standardize:
+            second += np.diff(channels.offsets[pairs])
+        cross = quantify(first, second, replace(self, theiler=0))
+        return np.hstack([cross, quantify_jointly(channels.values, pairs, self)])
+
+    def nanoseconds(self, length: int) -> tuple[float, float]:
+        return 0.5 * length, 2.0 * length

@@ -48,9 +48,9 @@ def natural_edges(rows: Floats, times: Floats | None = None) -> EdgeLists:
     return EdgeLists(edges, frozen(firsts[:: rows.shape[1]], np.int64))
 
 
-def cross_natural_edges(rows: Scaled, pairs: Ints) -> EdgeLists:
+def cross_natural_edges(rows: Scaled, pairs: Ints, times: Floats | None = None) -> EdgeLists:
     """The cross edges of each pair of rows, from step i of the first to node T + j."""
-    both, upper = pair_terrain(rows, pairs)
+    both, upper = pair_terrain(rows, pairs, times)
     lists, firsts = earlier_neighbours(upper, 2 * BYTES_TO_MEASURE)
     edges = allocate_edges(2 * len(lists) + 1, WHY_DENSE)
     starts = np.zeros(len(pairs) + 1, np.int64)

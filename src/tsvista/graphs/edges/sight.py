@@ -51,17 +51,23 @@ def terrain_of(rows: Floats, times: Floats | None = None) -> Terrain:
     return terrain
 
 
-def pair_terrain(rows: Scaled, pairs: Ints) -> tuple[Floats, Terrain]:
+def pair_terrain(
+    rows: Scaled, pairs: Ints, given_times: Floats | None = None
+) -> tuple[Floats, Terrain]:
     """Each pair of rows in one unit, as (pairs, 2, time), and the terrain of their maximum."""
     values, length = rows.values.take(pairs, axis=0), rows.values.shape[1]
     errors = np.zeros((len(pairs), len(ErrorBound._fields)))
     if np.count_nonzero(rows.errors):  # min-max scaling knows its own errors
-        both, times = values, np.arange(length, dtype=float)
+        both, times, time_error = values, np.arange(length, dtype=float), 0.0
+        if given_times is not None:
+            _, times, ((*_, time_error, _),) = terrain_of(values[0, :1], given_times)
         share, floor = rows.errors[pairs].max(axis=1).T
-        errors.T[:] = ErrorBound(share, share, floor, 0 * floor, 4 * (share + floor) * length)
+        bound = 4 * (share + floor) * (times[-1] - times[0] + 1) + 4 * time_error
+        errors.T[:] = ErrorBound(share, share, floor, 0 * floor + time_error, bound)
     else:
         both, times, joined = np.empty(values.shape), np.empty(length), (len(pairs), 2 * length)
-        _prepare_rows(frozen(values.reshape(joined)), NO_TIMES, both.reshape(joined), times, errors)
+        given = NO_TIMES if given_times is None else frozen(given_times)
+        _prepare_rows(frozen(values.reshape(joined)), given, both.reshape(joined), times, errors)
     return both, Terrain(np.maximum(both[:, 0], both[:, 1]), times, errors)
 
 

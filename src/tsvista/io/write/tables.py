@@ -4,6 +4,7 @@ Rows are regrouped into blocks of a fixed size first, so the bytes depend on the
 not on the frames in which they arrived.
 """
 
+import json
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -75,8 +76,10 @@ def _write(blocks: Iterator[pd.DataFrame], kind: str, file: Any) -> None:
         return
     from pyarrow.parquet import ParquetWriter
 
-    tables = map(_arrow_table, blocks)
-    first = next(tables)
+    block = next(blocks)
+    first, tables = _arrow_table(block), map(_arrow_table, blocks)
+    if block.attrs:  # where pandas keeps them
+        first = first.replace_schema_metadata({"PANDAS_ATTRS": json.dumps(block.attrs)})
     with ParquetWriter(file, first.schema, use_dictionary=False) as writer:
         for table in chain([first], tables):
             writer.write_table(table.cast(first.schema))

@@ -40,6 +40,16 @@ class Report(NamedTuple):
     failures: list[Failure]
 
 
+@dataclass(frozen=True)
+class JobOptions:
+    """Where a job runs, and who is told of it."""
+
+    n_jobs: int | None = -1
+    client: Any = None
+    progress: bool = False
+    tell: Callable[[str], None] = lambda line: None
+
+
 @dataclass
 class FileJob:
     files: list[Input]
@@ -120,16 +130,16 @@ def file_job(
     sources: Sequence[Source],
     output: Path | None,
     name: str,
-    n_jobs: int | None,
-    client: Any,
-    progress: bool,
-    tell: Callable[[str], None],
+    options: JobOptions,
 ) -> Iterator[FileJob]:
     """Begin a job. Without an output file, its first path and `name` identify its kept work."""
-    files = [stamped(source, remote=client is not None) for source in sources]
+    files = [stamped(source, remote=options.client is not None) for source in sources]
     identity = f"{Path(sources[0].path).absolute()} {name}"
     try:
-        with checkpoint_for(output, identity) as checkpoint, workers(n_jobs, client) as pool:
-            yield FileJob(files, checkpoint, pool, progress, tell)
+        with (
+            checkpoint_for(output, identity) as checkpoint,
+            workers(options.n_jobs, options.client) as pool,
+        ):
+            yield FileJob(files, checkpoint, pool, options.progress, options.tell)
     finally:
         HELD.release()

@@ -15,6 +15,7 @@ from tsvista.jobs.engine.checkpoint import Outcome
 from tsvista.jobs.engine.held_files import HELD, Reading
 from tsvista.jobs.engine.inputs import Input, check_unchanged, code_version
 from tsvista.series.collection import channel_order
+from tsvista.series.times import rate_of
 
 Result = TypeVar("Result")
 
@@ -48,6 +49,7 @@ class Glimpse(NamedTuple):
     summary: str
     n_cases: int
     length: int
+    rate: float | None
 
 
 class Fault(NamedTuple):
@@ -102,7 +104,12 @@ def _glimpse(cases: Sequence[Case]) -> Glimpse:
     first = cases[0]
     lengths = sorted(cases[at].data.length for at in range(min(len(cases), 9)))
     return Glimpse(
-        first.name, first.data.channels, first.summary, len(cases), lengths[len(lengths) // 2]
+        first.name,
+        first.data.channels,
+        first.summary,
+        len(cases),
+        lengths[len(lengths) // 2],
+        rate_of(first.data),
     )
 
 

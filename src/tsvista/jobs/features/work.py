@@ -1,6 +1,5 @@
 """Features as the work of a job: cutting a file into parts, and joining their outcomes."""
 
-import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from tsvista._runtime.arrays import Floats
-from tsvista.features.blocks import Running, fill, series_blocks
+from tsvista.features.blocks import Running, computed, series_blocks
+from tsvista.features.columns import STATISTICS
 from tsvista.features.options import FeatureOptions
-from tsvista.features.plan import Plan
+from tsvista.features.plan import Plan, min_length, plan_for
 from tsvista.features.rolling import checked_cut, window_ends, window_rows
 from tsvista.io.cases import Case
 from tsvista.jobs.engine.checkpoint import Outcome
@@ -20,14 +20,16 @@ from tsvista.jobs.engine.tasks import Work
 from tsvista.series.cleaning import cleaned
 from tsvista.series.collection import matched
 from tsvista.series.series import Series
+from tsvista.series.times import rate_of
 from tsvista.series.windows import Cut, Windows
 
-STEPS_PER_PART = 200_000
-_LEAST_STEPS_PER_UNIT = 32
+NANOSECONDS_PER_PART = 400_000_000
+_MOST_VALUES_PER_PART = 2**21
+_NANOSECONDS_AROUND_A_ROW = 50_000
 
 
 class Part(NamedTuple):
-    """Some cases, or some windows of one; and of those, all features or a share of them."""
+    """Some cases, or some windows of one; and of those, all units or a share of them."""
 
     cases: range
     cut: Cut | None = None
@@ -35,13 +37,11 @@ class Part(NamedTuple):
 
 
 class FinishedRows(NamedTuple):
-    """Finished rows, with what identifies each."""
+    """Rows of features, and for each what identifies it."""
 
-    names: list[str]
-    labels: list[str | None]
-    sides: list[str | None]
-    ends: pd.DataFrame | None
     values: Floats
+    keys: dict[str, Any]
+    """`case`, `label`, `split`, `subject`, `first_step`, `last_step` and, for windows, `end`."""
 
 
 @dataclass(frozen=True)
@@ -51,95 +51,123 @@ class FeatureWork(Work):
 
     @cached_property
     def plan(self) -> Plan:
-        return Plan(self.options, self.channels)
+        return plan_for(self.options, self.channels)
 
     def parts(self, cases: Sequence[Case]) -> list[Part]:
-        parts, first, cost = [], 0, 0
+        parts, first, load = [], 0, 0.0
         for at, case in enumerate(cases):
             series = self._series(case)
             if self.windows is not None:
-                cut = checked_cut(series, self.windows, self.options)
-                for piece in cut.pieces(max(1, STEPS_PER_PART // self._cost(cut.width))):
+                cut = checked_cut(
+                    series,
+                    self.windows,
+                    self.options,
+                    may_be_short=len(cases) > 1 and case.is_segment,
+                )
+                span = max(cut.width, int(np.diff(cut.starts).max(initial=0)))
+                for piece in cut.pieces(max(1, int(1 / self._load(cut.width, span)))):
                     parts += self._shared_out(Part(range(at, at + 1), piece), cut.width)
                 continue
             _ = case.label  # refuses one that changes
             if self.options.missing != "separate":
-                cleaned(series, min_length=self.plan.feature_set.min_length, case=case.name)
-            cost += self._cost(series.length)
-            if cost >= STEPS_PER_PART or at == len(cases) - 1:
-                whole = Part(range(first, at + 1))
-                parts += self._shared_out(whole, series.length)
-                first, cost = at + 1, 0
+                cleaned(series, min_length=min_length(self.options), case=case.name)
+            load += self._load(series.length, series.length)
+            if load >= 1 or at == len(cases) - 1:
+                parts += self._shared_out(Part(range(first, at + 1)), series.length)
+                first, load = at + 1, 0
         return parts
 
     def do(self, cases: Sequence[Case], part: Part) -> Outcome:
-        plan = self.plan if part.share is None else self.plan.share(part.share)
-        chosen = [cases[at] for at in part.cases]
-        cut = part.cut
-        repeats = 1 if cut is None else len(cut.starts)
-        labels = (
-            cut.labels if cut and cut.labels is not None else [it.label for it in chosen] * repeats
-        )
+        chosen, running = [cases[at] for at in part.cases], Running(share=part.share)
+        first, cut = self._series(chosen[0]), part.cut
         facts: dict[str, Any] = {
-            "names": [case.name for case in chosen],
-            "labels": [None if label is None else str(label) for label in labels],
-            "sides": [case.side for case in chosen],
-            "is_last_share": part.share is None or part.share.stop >= self._n_units,
-            "n_steps": sum(case.data.length for case in chosen),
-            "n_dropped": sum(case.n_dropped for case in chosen),
-            "n_mixed": cut.n_mixed if cut else 0,
+            "rate": rate_of(first, self.options.rate),
+            "units": first.units,
+            "n_mixed": 0,
         }
         if cut is None:
-            values = np.empty((len(chosen), len(plan.columns)))
-            found = fill(
-                values, series_blocks(enumerate(map(self._series, chosen)), plan), plan, Running()
-            )
-            constant, ends = [(chosen[place].name, channel) for place, channel in found], b""
+            blocks = series_blocks(enumerate(map(self._series, chosen)), self.plan)
+            values, found = computed(len(chosen), blocks, self.plan, running)
+            constant = [(chosen[place].name, channel) for place, channel in found]
+            spans = [0] * len(chosen), [case.data.length - 1 for case in chosen]
+            facts |= {
+                "n_steps": sum(spans[1]) + len(chosen),
+                "n_dropped": sum(it.n_dropped for it in chosen),
+            }
         else:
-            series = self._series(chosen[0])
-            values, channels = window_rows(series, cut, plan, Running())
+            values, channels = window_rows(first, cut, self.plan, running)
             constant = [(chosen[0].name, channel) for channel in channels]
-            times = window_ends(series, cut).to_flat_index()
-            times = times.map(str) if times.dtype == object else times
-            facts["time_type"] = str(times.dtype)
-            ends = pd.DataFrame({"end": times}).to_parquet()
-        facts |= {"shape": values.shape, "constant": constant}
-        return Outcome(facts, values.astype("<f8").tobytes() + ends)
+            chosen, spans = (
+                chosen * len(cut.starts),
+                (cut.starts.tolist(), (cut.stops - 1).tolist()),
+            )
+            facts |= {"ends": _kept(window_ends(first, cut)), "n_mixed": cut.n_mixed}
+        labels = cut.labels if cut and cut.labels is not None else [it.label for it in chosen]
+        keys = {
+            "case": [case.name for case in chosen],
+            "label": [label if label is None else str(label) for label in labels],
+            "split": [case.side for case in chosen],
+            "subject": [case.data.subject for case in chosen],
+            "first_step": spans[0],
+            "last_step": spans[1],
+        }
+        is_last = part.share is None or part.share.stop >= self._n_units
+        facts |= {
+            "keys": keys,
+            "shape": values.shape,
+            "constant": constant,
+            "is_last_share": is_last,
+        }
+        facts |= {
+            "is_raw": part.share is not None,
+            "has_numbers": any(isinstance(it, float) for it in labels),
+        }
+        return Outcome(facts, values.astype("<f8").tobytes())
 
     def rows(self, outcomes: Iterable[Outcome]) -> Iterator[FinishedRows]:
         """The rows of one file's outcomes."""
         shares = []
+        depth = 1 if self.options.surrogates is None else 1 + len(STATISTICS)
         for facts, payload in outcomes:
-            n_rows, n_columns = facts["shape"]
-            shares.append(
-                np.frombuffer(payload, "<f8", n_rows * n_columns).reshape(n_rows, n_columns)
-            )
-            if facts["is_last_share"]:
-                rest = payload[shares[-1].nbytes :]
-                ends, repeats = (pd.read_parquet(io.BytesIO(rest)), n_rows) if rest else (None, 1)
-                yield FinishedRows(
-                    facts["names"] * repeats,
-                    facts["labels"],
-                    facts["sides"] * repeats,
-                    ends,
-                    self.plan.joined(shares),
+            shares.append(np.frombuffer(payload, "<f8").reshape(facts["shape"]))
+            if facts["is_last_share"] and facts["shape"][0]:
+                values = (
+                    self.plan.finished(np.hstack(shares), depth) if facts["is_raw"] else shares[0]
                 )
-                shares = []
+                ends = {"end": _restored(*facts["ends"])} if "ends" in facts else {}
+                yield FinishedRows(values, facts["keys"] | ends)
+            shares = [] if facts["is_last_share"] else shares
 
-    @property
+    @cached_property
     def _n_units(self) -> int:
-        return len(self.channels) + len(self.plan.pairs)
+        return sum(len(segment.units) for segment in self.plan.segments)
 
     def _series(self, case: Case) -> Series:
         return matched(case.data, self.channels, case.name)
 
-    def _cost(self, length: int) -> int:
-        return max(length, _LEAST_STEPS_PER_UNIT) * self._n_units * self.options.n_versions
+    def _load(self, length: int, span: int) -> float:
+        """The share of a part that one row takes up, by its time or by the values that it reads."""
+        time = (self.plan.nanoseconds(length) + _NANOSECONDS_AROUND_A_ROW) / NANOSECONDS_PER_PART
+        return max(
+            time, (span * len(self.channels) + len(self.plan.features)) / _MOST_VALUES_PER_PART
+        )
 
     def _shared_out(self, part: Part, length: int) -> list[Part]:
         """Cut a part by channel and pair, if one row of this length is more than a part's work."""
-        size = max(1, STEPS_PER_PART * self._n_units // self._cost(length))
+        size = max(1, int(self._n_units * NANOSECONDS_PER_PART / self.plan.nanoseconds(length)))
         tests_pooled_values = self.options.pool and self.options.surrogates is not None
         if size >= self._n_units or tests_pooled_values:
             return [part]
         return [part._replace(share=range(at, at + size)) for at in range(0, self._n_units, size)]
+
+
+def _kept(times: pd.Index) -> tuple[str, list[Any]]:
+    """Times in the types of JSON: the name of their own type, and their values."""
+    if times.dtype.kind in "mM":
+        return str(times.dtype), times.asi8.tolist()
+    is_plain = times.dtype.kind in "iuf"
+    return (str(times.dtype), times.tolist()) if is_plain else ("object", list(map(str, times)))
+
+
+def _restored(kind: str, values: list[Any]) -> pd.Index:
+    return pd.Index(values, dtype=kind)

@@ -10,10 +10,11 @@ import numpy as np
 
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.files import PathLike, refuse_overwriting
-from tsvista.io.options import ReadOptions
+from tsvista._runtime.signatures import among, naming_the_nearest
+from tsvista.io.options import read_options
 from tsvista.io.own_outputs import companions
 from tsvista.io.sources import Source, find_sources
-from tsvista.jobs.engine.file_job import Report, file_job
+from tsvista.jobs.engine.file_job import JobOptions, Report, file_job
 from tsvista.jobs.engine.tasks import Glimpse
 from tsvista.jobs.images import folder
 from tsvista.jobs.images.manifest import write_set
@@ -24,17 +25,18 @@ from tsvista.series.times import Duration
 from tsvista.series.windows import Windows
 
 
+@naming_the_nearest
 def write_images(
     paths: PathLike | Iterable[PathLike],
     output: PathLike,
     kind: str = "gasf",
     *,
     format: str | None = None,
-    window: int | None = None,
-    step: int | None = None,
+    window: int | Duration | None = None,
+    step: int | Duration | None = None,
     split: float | Sequence[float] = (),
     split_at: str | Sequence[str] = (),
-    gap: int = 0,
+    gap: int | Duration = 0,
     min_coverage: float = Windows.min_coverage,
     max_gap: float | Duration | None = None,
     read: Mapping[str, Any] | None = None,
@@ -42,21 +44,49 @@ def write_images(
     client: Any = None,
     progress: bool = False,
     tell: Callable[[str], None] = lambda line: None,
-    **options: Any,
+    size: int | None = None,
+    n_bins: int = Recipe.n_bins,
+    data_range: tuple[float, float] | None = None,
+    dimension: int = Recipe.dimension,
+    time_delay: int = Recipe.time_delay,
+    percentage: float | None = None,
 ) -> Report:
     """Do what `tsvista images` does: write files and folders as PNG class folders or one array.
 
-    The other options are `size`, `n_bins`, `data_range`, `dimension`, `time_delay` and
-    `percentage`. `read`, `client` and `tell` are those of `write_features`. The report's rows are
-    the images.
+    Parameters
+    ----------
+    paths, read, n_jobs, client, progress, tell
+        As for `write_features`.
+    output
+        A folder, or an .npy file.
+    kind
+        "gasf", "gadf", "mtf", "rp", or "rgb" for the first three as colours.
+    format
+        "png" for class folders, or "npy" for one array.
+    window, step, min_coverage, max_gap
+        As for `rolling_features`, but by default windows do not overlap.
+    split, split_at, gap
+        The shares of each recording for training and validation, or the times at which validation
+        and testing begin; and the steps or the duration left unused after each cut.
+    size
+        Pixels. By default the usual length, up to 224.
+    n_bins, data_range, dimension, time_delay, percentage
+        As for `mtf`, `gaf` and `recurrence_plot`.
 
+    Returns
+    -------
+    Report
+        As for `write_features`. Its rows are the images.
+
+    Examples
+    --------
     >>> import pathlib, tempfile
     >>> folder = pathlib.Path(tempfile.mkdtemp())
     >>> _ = (folder / "a.csv").write_text("x\\n3\\n1\\n2\\n5\\n4\\n0\\n")
     >>> write_images(folder / "a.csv", folder / "images", window=3)
     Report(n_rows=2, n_files=1, failures=[])
     """
-    target, recipe = Path(output), Recipe(kind, **options)
+    target, recipe = Path(output), among(locals(), Recipe)
     shares, times = np.atleast_1d(split).tolist(), np.atleast_1d(split_at).tolist()
     cutting = Cutting(
         window, step, tuple(shares), tuple(map(str, times)), gap, min_coverage, max_gap
@@ -64,7 +94,7 @@ def write_images(
     formats = ("npy",) if target.suffix.lower() == ".npy" else ("png", "npy")
     format = format or formats[0]
     check_choice(f"the format of {target}", format, formats)
-    asked: Any = ReadOptions(**(read or {}))
+    asked: Any = read_options(read)
     if asked.missing == "separate":
         raise ValueError("an image needs all its channels at each step; pass missing='drop'")
     by_window: dict[str, Any] = {"missing": "keep", "transform": None}
@@ -73,14 +103,23 @@ def write_images(
     sources = _sources(paths, target)
 
     def work_for(seen: Glimpse) -> ImageWork:
-        length = seen.length if window is None else window - (asked.transform is not None)
+        length = seen.length
+        if cutting.windows is not None:
+            length = cutting.windows.roughly(length, seen.rate)[1] - (asked.transform is not None)
         sized = _sized(recipe, length, seen, is_window=window is not None)
         return ImageWork(
-            reading, True, seen.channels, sized, cutting, format, asked.missing, asked.transform
+            reading,
+            window is None,
+            seen.channels,
+            sized,
+            cutting,
+            format,
+            asked.missing,
+            asked.transform,
         )
 
-    with file_job(sources, target, "", n_jobs, client, progress, tell) as job:
-        work = job.run("Images", reading, True, work_for)
+    with file_job(sources, target, "", JobOptions(n_jobs, client, progress, tell)) as job:
+        work = job.run("Images", reading, window is None, work_for)
         if work is not None and job.may_write(target):
             tell(f"wrote {target}: {write_set(job, work, sources, target)}")
         return job.report()

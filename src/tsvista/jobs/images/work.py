@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsvista._runtime.arrays import Array, Ints
+from tsvista._runtime.arrays import Array
 from tsvista._runtime.choices import Missing, Transform
 from tsvista.io.cases import Case
 from tsvista.jobs.engine.checkpoint import Outcome
@@ -16,7 +16,7 @@ from tsvista.jobs.images.windows import Cutting, time_texts
 from tsvista.series.cleaning import all_finite, cleaned
 from tsvista.series.collection import matched
 from tsvista.series.series import Series, Spans
-from tsvista.series.windows import is_covered
+from tsvista.series.windows import Cut, is_covered
 
 VALUES_PER_PART = 2**21
 _LEAST_VALUES_PER_IMAGE = 2**10
@@ -26,7 +26,7 @@ class Piece(NamedTuple):
     """Some windows of one case, or with no windows the case itself."""
 
     case: int
-    starts: Ints
+    cut: Cut
 
 
 class Entry(NamedTuple):
@@ -62,19 +62,21 @@ class ImageWork(Work):
         parts: list[list[Piece]] = []
         room, pixels = 0, max(int(np.prod(self.image_shape)), _LEAST_VALUES_PER_IMAGE)
         for at, case in enumerate(cases):
-            starts = self.cutting.starts(case.data)
-            cost = pixels + (self.cutting.window or case.data.length) * len(self.channels)
-            while len(starts):
+            cut = self.cutting.bounds(case.data)
+            cost = pixels + max(cut.width, int(np.diff(cut.starts).max(initial=0))) * len(
+                self.channels
+            )
+            while len(cut.starts):
                 if room < cost:
                     parts.append([])
                     room = VALUES_PER_PART
-                count = min(max(room // cost, 1), len(starts))
-                parts[-1].append(Piece(at, starts[:count]))
-                starts, room = starts[count:], room - count * cost
+                count = min(max(room // cost, 1), len(cut.starts))
+                parts[-1].append(Piece(at, Cut(cut.starts[:count], cut.stops[:count])))
+                cut, room = Cut(cut.starts[count:], cut.stops[count:]), room - count * cost
         return parts
 
     def do(self, cases: Sequence[Case], part: list[Piece]) -> Outcome:
-        found = [pair for at, starts in part for pair in self._windows(cases[at], starts)]
+        found = [pair for at, cut in part for pair in self._windows(cases[at], cut)]
         kept = [values for entry, values in found if entry.skipped is None]
         files: list[bytes] = []
         if kept:
@@ -90,29 +92,39 @@ class ImageWork(Work):
             facts["range"] = [values.shape[1], inside.tolist(), values.min(), values.max()]
         return Outcome(facts, b"".join(files))
 
-    def _windows(self, case: Case, starts: Ints) -> Iterator[tuple[Entry, Any]]:
+    def _windows(self, case: Case, cut: Cut) -> Iterator[tuple[Entry, Any]]:
         """Each window's entry, and its values unless it is skipped."""
-        series = matched(case.data, self.channels, case.name)
-        width = min(self.cutting.window or series.length, series.length)
-        cuts = self.cutting.cuts(series)
-        firsts, lasts = (
-            time_texts(series, [at + shift for at in starts]) for shift in (0, width - 1)
+        series, windows = matched(case.data, self.channels, case.name), self.cutting.windows
+        is_short = (
+            windows is not None
+            and cut.width == series.length
+            and not len(windows.bounds(series).starts)
         )
-        for start, first, last in zip(starts.tolist(), firsts, lasts, strict=True):
-            steps = slice(start, start + width)
-            side = self.cutting.side(cuts, start, steps.stop) if cuts else case.side
+        cuts, gap = self.cutting.cuts(series), self.cutting.gap_in(series)
+        firsts, lasts = (
+            time_texts(series, steps.tolist()) for steps in (cut.starts, cut.stops - 1)
+        )
+        offset = int(cut.starts[0])
+        stretch = series.at(slice(offset, int(cut.stops.max())))
+        for start, stop, first, last in zip(
+            cut.starts.tolist(), cut.stops.tolist(), firsts, lasts, strict=True
+        ):
+            steps = slice(start, stop)
+            side = self.cutting.side(cuts, gap, start, stop) if cuts else case.side
             label, is_mixed = _label(
                 case.label if self.cutting.window is None else series.label, steps
             )
             values, reason = None, None
-            if width < (self.cutting.window or 0):
+            if is_short:
                 reason = "the recording is shorter than the window"
             elif cuts and side is None:
                 reason = "it crosses the split" + (" or its gap" if self.cutting.gap else "")
             elif is_mixed:
                 reason = "its label changes"
             else:
-                values, reason = self._values(series, steps, case.name)
+                values, reason = self._values(
+                    stretch, slice(start - offset, stop - offset), case.name
+                )
             yield Entry(label, side, case.name, start, steps.stop - 1, first, last, reason), values
 
     def _values(self, series: Series, steps: slice, case: str) -> tuple[Any, str | None]:
@@ -141,7 +153,7 @@ class ImageWork(Work):
 def _label(label: Any, steps: slice) -> tuple[str | None, bool]:
     """A window's label, and whether it has several."""
     if isinstance(label, Spans):
-        (span,) = label.holding(np.array([steps.start]), steps.stop - steps.start)
+        (span,) = label.holding(np.array([steps.start]), np.array([steps.stop]))
         if span < 0:
             return None, True
         label = label.labels[span]

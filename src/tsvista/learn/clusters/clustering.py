@@ -54,6 +54,7 @@ class Clustering:
     """Features that are the same in every case, and so have no say."""
     truth: Array | None
     _sweep: pd.DataFrame
+    _attrs: dict[Any, Any]
 
     def __repr__(self) -> str:
         agreement = "" if self.ari is None else f", ARI {self.ari:.3f}, NMI {self.nmi:.3f}"
@@ -77,7 +78,9 @@ class Clustering:
 
     def table(self) -> pd.DataFrame:
         """The features that were clustered, unscaled."""
-        return pd.DataFrame(self.values, self.cases, self.features, copy=True)
+        table = pd.DataFrame(self.values, self.cases, self.features, copy=True)
+        table.attrs = self._attrs
+        return table
 
     def assignments(self) -> pd.DataFrame:
         """For each case: its `cluster`, its `silhouette` and, with a truth, its `label`."""
@@ -186,6 +189,7 @@ def cluster(
         constant=tuple(frame.columns[~varies]),
         truth=truth,
         _sweep=pd.DataFrame(sweep, pd.Index(candidates, name="k")),
+        _attrs=frame.attrs,
     )
 
 

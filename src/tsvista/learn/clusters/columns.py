@@ -9,25 +9,20 @@ import pandas as pd
 
 from tsvista._runtime.arrays import Array, Floats
 from tsvista._runtime.wording import listed
-from tsvista.features.sets.mhvg import OF_A_GRAPH
-from tsvista.features.surrogates import without_tests
+from tsvista.features.describing import records_of
 from tsvista.series.frames import is_frame
 from tsvista.series.values.numbers import as_array, to_floats
 
 Selection: TypeAlias = str | Sequence[Any] | None
 
+OF_A_GRAPH = ("mean_degree", "path_length", "n_communities", "modularity")
 GROUPS = {
     "intra": OF_A_GRAPH,
     "inter": tuple(f"inter_{measure}" for measure in OF_A_GRAPH),
     "all-layer": tuple(f"all_{measure}" for measure in OF_A_GRAPH),
     "relational": ("ratio_degree", "intra_jsd", "inter_jsd", "all_jsd"),
 }
-"""The MHVG paper's groups of features, by the last part of a column's name."""
-
-
-def measure_of(column: Any) -> str:
-    """A feature column's name without its channels."""
-    return str(column).rpartition("__")[2]
+"""The MHVG paper's groups of features, by their measures."""
 
 
 def as_table(table: Any) -> pd.DataFrame:
@@ -57,20 +52,23 @@ def feature_columns(table: pd.DataFrame, features: Selection = None) -> pd.DataF
     if features is None:
         names = _default_columns(table)
     else:
-        names = select(list(table.columns), [features] if isinstance(features, str) else features)
+        names = select(table, [features] if isinstance(features, str) else features)
     chosen = table if len(names) == table.shape[1] else table[names]
-    return pd.DataFrame(_floats(chosen), chosen.index, chosen.columns, copy=False)
+    floats = pd.DataFrame(_floats(chosen), chosen.index, chosen.columns, copy=False)
+    floats.attrs = table.attrs
+    return floats
 
 
-def select(columns: Sequence[Any], wanted: Iterable[Any]) -> list[Any]:
+def select(table: pd.DataFrame, wanted: Iterable[Any]) -> list[Any]:
     """The columns that are named, or that belong to a named group, in their own order."""
-    known, chosen = set(columns), set()
+    columns, chosen = list(table.columns), set()
+    known = set(columns)
     for name in wanted:
         if name in known:
             chosen.add(name)
         elif name not in GROUPS:
             raise ValueError(f"{name!r} is neither a column nor a group ({listed(list(GROUPS))})")
-        elif members := {column for column in columns if measure_of(column) in GROUPS[name]}:
+        elif members := _members(table, GROUPS[name]):
             chosen |= members
         else:
             raise ValueError(
@@ -80,6 +78,11 @@ def select(columns: Sequence[Any], wanted: Iterable[Any]) -> list[Any]:
     if not chosen:
         raise ValueError("features must name at least one column or group")
     return [column for column in columns if column in chosen]
+
+
+def _members(table: pd.DataFrame, measures: Sequence[str]) -> set[Any]:
+    features = records_of(table).features.items()
+    return {name for name, it in features if it.set in ("mhvg", "mnvg") and it.measure in measures}
 
 
 def labels_for(cases: pd.Index, labels: Any, name: str = "truth") -> Array:
@@ -113,10 +116,10 @@ def labels_for(cases: pd.Index, labels: Any, name: str = "truth") -> Array:
 
 def _default_columns(table: pd.DataFrame) -> list[Any]:
     """In tsvista's tables only features contain `__`; in any other, every column is a feature."""
-    named = [name for name in table.columns.tolist() if "__" in str(name)]
+    records = records_of(table)
+    named, names = list(records.columns), list(records.features)
     if not named:
         return list(table.columns)
-    names = without_tests(named)
     if len(named) < table.shape[1] and (
         numbers := list(table.drop(columns=named).select_dtypes("number").columns)
     ):

@@ -11,11 +11,13 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from tsvista._runtime.arrays import Array, Floats
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing
+from tsvista.features.options import FeatureOptions
+from tsvista.features.plan import plan_for, resolved
 from tsvista.learn.models.ensemble import Ensemble
 from tsvista.learn.models.importance import importance
 from tsvista.learn.models.table import FeatureTable
 from tsvista.learn.models.training import checked_targets, fit_classes, fit_numbers
-from tsvista.series.collection import Collection, as_collection
+from tsvista.series.collection import Collection, as_collection, with_channels
 from tsvista.series.frames import is_frame
 from tsvista.series.values.numbers import as_array
 
@@ -62,8 +64,9 @@ class _ProfileModel(BaseEstimator):
         """
         check_choice("by", by, ("channel", "view", "scale"))
         table = self._table(X)
-        channels, meanings = table.columns
-        keys = channels if by == "channel" else [getattr(meaning, by) for meaning in meanings]
+        keys = [
+            it.ends if by == "channel" else getattr(it.meaning, by) for it in table.plan.features
+        ]
         targets = checked_targets(y, table.shape[0], None)
         return importance(self.ensemble_, table, targets, keys, self.random_state).rename_axis(by)
 
@@ -105,19 +108,20 @@ class _ProfileModel(BaseEstimator):
         collection = self._collection(X, reset=True)
         self._settle(collection.channels)
         table = self._table_of(collection)
-        return table, [meaning.family for meaning in table.columns.meanings]
+        return table, [column.meaning.family for column in table.plan.features]
 
     def _settle(self, channels: tuple[str, ...]) -> None:
         """Note all that decides the columns, so that `set_params` cannot change it after `fit`."""
         self.channels_ = channels
-        self._options = {"amplitude": bool(self.amplitude), "pairs": self.pairs}
+        self._options: dict[str, Any] = {"amplitude": bool(self.amplitude), "pairs": self.pairs}
 
     def _table(self, X: Any) -> FeatureTable:
         check_is_fitted(self)
         return self._table_of(self._collection(X, reset=False))
 
     def _table_of(self, collection: Collection) -> FeatureTable:
-        return FeatureTable(collection.cases, self.channels_, n_jobs=self.n_jobs, **self._options)
+        plan = plan_for(resolved(FeatureOptions("profile,scales", **self._options)), self.channels_)
+        return FeatureTable(with_channels(collection, self.channels_), plan, self.n_jobs)
 
     def _collection(self, X: Any, *, reset: bool) -> Collection:
         """Only (cases, time) input is held to the length seen in `fit`."""

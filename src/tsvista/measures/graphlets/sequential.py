@@ -1,7 +1,7 @@
 """Sequential motifs: the subgraphs on consecutive steps (Iacovacci and Lacasa 2016)."""
 
 from functools import cache
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.checks import check_choice, check_count
 from tsvista._runtime.compile import kernel
 from tsvista._runtime.integers import as_index
+from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.graph import Graph
 from tsvista.measures.accepted import plain_graph, timed_graph
 
@@ -27,18 +28,31 @@ def sequential_motifs(graph: Graph, size: int = 4) -> dict[str, float]:
     >>> tv.measures.sequential_motifs(tv.hvg([3, 1, 2, 4, 5, 6]), size=3)
     {'path': 0.75, '0-2': 0.25}
     """
-    check_choice("size", check_count("size", size), _SIZES)
+    names = motif_names(size)
     edges = plain_graph(timed_graph(graph, "sequential_motifs"), "sequential_motifs").edges
     if graph.n_nodes < size:
         raise ValueError(f"a motif of size {size} needs as many steps, not {graph.n_nodes}")
-    names, motif_of = _motifs(size)
-    shares = _shares(frozen(edges, np.int32), graph.n_nodes, size, motif_of, len(names))
+    shares = _shares(frozen(edges, np.int32), graph.n_nodes, size, _motifs(size)[1], len(names))
     if not len(shares):
         raise ValueError(
             "sequential_motifs needs neighbouring steps joined, as they are in a visibility graph "
             "without weight bounds"
         )
     return dict(zip(names, shares.tolist(), strict=True))
+
+
+def motif_names(size: int) -> list[str]:
+    """Check the size, and name its motifs."""
+    check_choice("size", check_count("size", size), _SIZES)
+    return _motifs(size)[0]
+
+
+def motif_shares(lists: EdgeLists, n_nodes: int, size: int) -> Floats:
+    """A row of shares, in the order of `motif_names`, for each visibility graph of a batch."""
+    (names, motif_of), ends = _motifs(size), pairwise(lists.starts.tolist())
+    return np.array(
+        [_shares(lists.edges[a:b], n_nodes, size, motif_of, len(names)) for a, b in ends]
+    )
 
 
 @cache

@@ -5,19 +5,22 @@ Only each layer's own edges count, and those have no weights or direction.
 
 from __future__ import annotations
 
-from itertools import combinations_with_replacement
+from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
-from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import count_bits
+from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.integers import as_index, count_bits, signed
 from tsvista.graphs.batches import EdgeLists, with_degrees
 from tsvista.graphs.multilayer import MultilayerGraph
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+_KNOWN_TERMS = 1024
 
 
 def edge_overlap(graph: MultilayerGraph) -> float:
@@ -30,7 +33,7 @@ def edge_overlap(graph: MultilayerGraph) -> float:
     0.8
     """
     lists = _layer_edges(graph, "edge_overlap")
-    _, n_distinct = _edge_numbers(lists, graph.series.length)
+    n_distinct = _count_distinct(*lists, lists.starts[:-1].copy(), np.full(graph.series.length, -1))
     return len(lists.edges) / (len(graph.layers) * n_distinct)
 
 
@@ -43,8 +46,7 @@ def edge_overlap_matrix(graph: MultilayerGraph) -> DataFrame:
     [1.0, 0.8]
     """
     lists = _layer_edges(graph, "edge_overlap_matrix")
-    numbers, n_distinct = _edge_numbers(lists, graph.series.length)
-    return _labelled(_overlaps(numbers, lists.starts, n_distinct), graph)
+    return _matrix(partial(overlaps, lists, graph.series.length), graph)
 
 
 def mutual_information(graph: MultilayerGraph) -> float:
@@ -57,8 +59,10 @@ def mutual_information(graph: MultilayerGraph) -> float:
     >>> round(tv.measures.mutual_information(tv.multiplex([[1, 2, 3, 4], [8, 6, 4, 2]])), 3)
     0.693
     """
-    pairs = _informations(graph, "mutual_information")
-    return float(pairs[np.triu_indices(len(pairs), 1)].mean())
+    layers = with_degrees(_layer_edges(graph, "mutual_information"), graph.series.length)
+    return float(
+        informations(layers.degrees, np.transpose(np.triu_indices(len(graph.layers), 1))).mean()
+    )
 
 
 def mutual_information_matrix(graph: MultilayerGraph) -> DataFrame:
@@ -69,7 +73,18 @@ def mutual_information_matrix(graph: MultilayerGraph) -> DataFrame:
     >>> mutual_information_matrix(m).loc["x"].round(3).tolist()
     [0.693, 0.693]
     """
-    return _labelled(_informations(graph, "mutual_information_matrix"), graph)
+    layers = with_degrees(_layer_edges(graph, "mutual_information_matrix"), graph.series.length)
+    return _matrix(partial(informations, layers.degrees), graph)
+
+
+def overlaps(lists: EdgeLists, n_nodes: int, pairs: Ints) -> Floats:
+    """The edge overlap of each pair of graphs of a batch."""
+    return _overlaps(*lists, n_nodes, frozen(pairs, np.int64))
+
+
+def informations(degrees: Ints, pairs: Ints) -> Floats:
+    """The mutual information of each pair of rows of degrees."""
+    return _informations(degrees, frozen(pairs, np.int64))
 
 
 def _layer_edges(graph: MultilayerGraph, measure: str) -> EdgeLists:
@@ -83,79 +98,102 @@ def _layer_edges(graph: MultilayerGraph, measure: str) -> EdgeLists:
     return graph.visibility.layer_edges(graph.series.values)
 
 
-def _labelled(matrix: Floats, graph: MultilayerGraph) -> DataFrame:
+def _matrix(of_pairs: Callable[[Ints], Floats], graph: MultilayerGraph) -> DataFrame:
     import pandas as pd
 
-    names = pd.Index(graph.layers)
+    names, matrix = pd.Index(graph.layers), np.empty((len(graph.layers),) * 2)
+    a, b = np.nonzero(np.tri(len(names)))
+    matrix[a, b] = matrix[b, a] = of_pairs(np.column_stack([b, a]))
     return pd.DataFrame(matrix, names, names.copy(deep=True), copy=False)
 
 
 @kernel
-def _overlaps(numbers: Ints, starts: Ints, n_distinct: int) -> Floats:
-    n_layers = len(starts) - 1
-    members = np.zeros((n_layers, n_distinct // 64 + 1), np.int64)
-    overlaps = np.empty((n_layers, n_layers))
-    for a in range(n_layers):
-        for number in numbers[starts[a] : starts[a + 1]]:
-            members[a, number >> 6] |= 1 << (number & 63)
-        for b in range(a + 1):
-            union, sizes = 0, starts[a + 1] - starts[a] + starts[b + 1] - starts[b]
-            for word in range(members.shape[1]):
-                union += count_bits(members[a, word] | members[b, word])
-            overlaps[a, b] = overlaps[b, a] = sizes / (2 * union)
-    return overlaps
+def _overlaps(edges: Ints, starts: Ints, n_nodes: int, pairs: Ints) -> Floats:
+    """Edges of up to 64 steps are bits of a word at their later end. The few others are merged.
 
-
-def _edge_numbers(lists: EdgeLists, length: int) -> tuple[Ints, int]:
-    """A number for each edge, the same in every layer that has it, and how many there are."""
-    numbers = np.empty(len(lists.edges), np.int64)
-    cursors, latest = lists.starts[:-1].copy(), np.full(length, -1, np.int64)
-    return numbers, _number_edges(*lists, cursors, latest, numbers)
+    Graphs list their edges by the later end, and those of one end from the nearest to the farthest.
+    """
+    near, far = np.zeros((len(starts) - 1, n_nodes), np.int64), np.empty(len(edges), np.int64)
+    far_starts, results, n_far = np.zeros(len(starts), np.int64), np.empty(len(pairs)), 0
+    for graph in range(len(near)):
+        for edge in range(starts[graph], starts[graph + 1]):
+            later = signed(edges[edge, 1])
+            span = later - edges[edge, 0]
+            near[graph, as_index(later)] |= signed(span <= 64) << (span - 1 & 63)
+            far[n_far] = later << 32 | span
+            n_far += span > 64
+        far_starts[graph + 1] = n_far
+    for pair in range(len(pairs)):
+        a, b, shared = pairs[pair, 0], pairs[pair, 1], 0
+        for node in range(n_nodes):
+            shared += count_bits(near[a, node] & near[b, node])
+        i, j = far_starts[a], far_starts[b]
+        while i < far_starts[a + 1] and j < far_starts[b + 1]:
+            shared += far[i] == far[j]
+            i, j = i + (far[i] <= far[j]), j + (far[j] <= far[i])
+        sizes = starts[a + 1] - starts[a] + starts[b + 1] - starts[b]
+        results[pair] = sizes / (2 * (sizes - shared))
+    return results
 
 
 @kernel
-def _number_edges(edges: Ints, starts: Ints, cursors: Ints, latest: Ints, numbers: Ints) -> int:
-    """Layers list their edges by the later end. `latest[i]` numbers the last edge from step i."""
+def _count_distinct(edges: Ints, starts: Ints, cursors: Ints, latest: Ints) -> int:
+    """The edges of the layers' union. `latest[i]` is the last step that an edge from i reached."""
     count = 0
     for j in range(len(latest)):
-        first_of_step = count
         for layer in range(len(cursors)):
             at = cursors[layer]
             while at < starts[layer + 1] and edges[at, 1] == j:
-                i = np.uint32(edges[at, 0])
-                new = latest[i] < first_of_step
-                numbers[at] = latest[i] = count if new else latest[i]
-                at, count = at + 1, count + new
+                i = as_index(edges[at, 0])
+                at, count, latest[i] = at + 1, count + (latest[i] < j), j
             cursors[layer] = at
     return count
 
 
-def _informations(graph: MultilayerGraph, measure: str) -> Floats:
-    layers = with_degrees(_layer_edges(graph, measure), graph.series.length)
-    classes = [_degree_classes(degrees) for degrees in layers.degrees]
-    table = np.zeros(max(size for _, size in classes) ** 2, np.uint32)
-    joint = np.empty((len(classes), len(classes)))
-    for a, b in combinations_with_replacement(range(len(classes)), 2):
-        joint[a, b] = joint[b, a] = _joint_entropy(classes[a][0], *classes[b], table)
-    own = joint.diagonal()
-    return np.maximum(own + own[:, np.newaxis] - joint, 0)
-
-
-def _degree_classes(degrees: Ints) -> tuple[Array, int]:
-    """Each step's degree as its rank among the degrees that occur, and their number."""
-    ranks = np.cumsum(np.bincount(degrees) > 0) - 1
-    return frozen(ranks[degrees], np.uint32), int(ranks[-1]) + 1
-
-
 @kernel
-def _joint_entropy(a: Array, b: Array, width: int, table: Array) -> float:
+def _informations(degrees: Ints, pairs: Ints) -> Floats:
+    """Each degree becomes its rank among those of its row, so that the joint table stays small."""
+    (n_rows, n), results = degrees.shape, np.empty(len(pairs))
+    classes, ranks = np.empty((n_rows, n), np.uint32), np.zeros(n + 1, np.uint32)
+    widths, own, terms = (
+        np.zeros(n_rows, np.uint32),
+        np.empty(n_rows),
+        np.zeros(min(n, _KNOWN_TERMS) + 1),
+    )
+    for count in range(1, len(terms)):
+        terms[count] = count * np.log(count)
+    widest = 0
+    for row in range(n_rows):
+        for t in range(n):
+            degree = as_index(degrees[row, t])
+            if not ranks[degree]:
+                widths[row] += 1
+                ranks[degree] = widths[row]
+            classes[row, t] = ranks[degree] - 1
+        for t in range(n):
+            ranks[as_index(degrees[row, t])] = 0
+        widest = max(widest, signed(widths[row]))
+    table = np.zeros(widest * widest, np.uint32)
+    for row in range(n_rows):
+        own[row] = _joint_entropy(
+            classes[row], classes[row], widths[row], widths[row], table, terms
+        )
+    for pair in range(len(pairs)):
+        a, b = pairs[pair, 0], pairs[pair, 1]
+        joint = _joint_entropy(classes[a], classes[b], widths[a], widths[b], table, terms)
+        results[pair] = max(own[a] + own[b] - joint, 0.0)
+    return results
+
+
+@step
+def _joint_entropy(
+    a: Array, b: Array, height: int, width: int, table: Array, terms: Floats
+) -> float:
     """Count the pairs of classes in `table`, and leave it empty again."""
     for t in range(len(a)):
         table[np.uint64(a[t] * width + b[t])] += 1
-    entropy = 0.0
-    for t in range(len(a)):
-        cell = np.uint64(a[t] * width + b[t])
-        if table[cell]:
-            entropy -= table[cell] / len(a) * np.log(table[cell] / len(a))
-            table[cell] = 0
-    return entropy
+    total = 0.0
+    for cell in range(np.uint64(height * width)):
+        count, table[cell] = table[cell], 0
+        total += terms[count] if count < len(terms) else count * np.log(count)
+    return np.log(len(a)) - total / len(a)

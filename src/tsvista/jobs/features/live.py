@@ -1,0 +1,2 @@
+def write_live(*a: object) -> None:
+    raise NotImplementedError
