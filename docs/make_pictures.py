@@ -62,6 +62,20 @@ def graphs():
     )
 
 
+def measures():
+    y = tv.simulate.var(20_000, [[0.4, 0.2], [0.1, 0.4]], rng=2)[0, :40]
+    save(
+        "measures",
+        (9, 2.6),
+        partial(tv.plot.graph, tv.hvg(y), color="betweenness"),
+        partial(tv.plot.graph, tv.nvg(y), color="community"),
+    )
+    epochs = tv.simulate.white_noise(500, 20, rng=0)
+    members = [tv.hvg(y) for y in (*epochs, *epochs.cumsum(axis=1))]
+    labels = ["noise"] * 20 + ["walk"] * 20
+    save("groups", (5.6, 3.2), partial(tv.plot.degree_distribution, members, by=labels))
+
+
 def clusters():
     cases, processes = tv.simulate.mhvg_benchmark(instances=30, length=3000)
     table = tv.feature_table(cases, scale="rank", n_jobs=-1)
@@ -118,6 +132,7 @@ def pairs():
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     graphs()
+    measures()
     clusters()
     windows()
     images()

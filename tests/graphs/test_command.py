@@ -1,3 +1,4 @@
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,6 +12,9 @@ KINDS = {
     "multiplex": tv.multiplex,
     "multiplex-nvg": lambda frame: tv.multiplex(frame, "nvg"),
     "hvg --columns b --penetrable 1": lambda frame: tv.hvg(frame["b"], penetrable=1),
+    "difference --columns a --weight angle": lambda frame: tv.difference_graph(
+        frame["a"], weight="angle"
+    ),
     "quantile --columns a --bins 3": lambda frame: tv.quantile_graph(frame["a"], 3),
     "nvg --columns a --use-times --directed top_to_bottom --weight slope --min-weight 0": (
         lambda frame: tv.nvg(frame["a"], frame.index, "top_to_bottom", "slope", min_weight=0)
@@ -36,20 +40,54 @@ def test_each_kind_is_the_librarys_graph(kind, frame, tsvista):
     assert list(pd.read_csv("n.csv")["layer"]) == list(expected.node_table()["layer"])
 
 
-@pytest.mark.parametrize("options", ["--steps 3 20", "--matrix", "--kind quantile --columns a"])
+@pytest.mark.parametrize(
+    "options", ["--steps 3 20", "--matrix", "--kind quantile --columns a", "--color betweenness"]
+)
 def test_a_picture_is_drawn(options, frame, tsvista):
     assert tsvista("graph", "in.csv", "-o", "g.PNG", *options.split()).status == 0
     with Image.open("g.PNG") as picture:
         assert np.asarray(picture).std() > 5
 
 
-def test_a_file_of_several_series_needs_a_case(frame, tsvista, rng):
+def test_measures_join_the_nodes(frame, tsvista):
+    run = tsvista(
+        "graph", "in.csv", "-o", "g.graphml", "--nodes", "n.csv", "--measures", "degree,pagerank"
+    )
+    assert run.status == 0, run.err
+    expected = tv.mhvg(frame).node_table(["degree", "pagerank"])
+    written = pd.read_csv("n.csv", index_col="node")
+    assert list(written) == list(expected)
+    assert written["pagerank"].tolist() == pytest.approx(expected["pagerank"].tolist(), 1e-12)
+    assert nx.read_graphml("g.graphml").nodes["7"]["pagerank"] == expected["pagerank"][7]
+
+
+def test_several_series_share_a_table_or_get_a_file_each(frame, tsvista, rng, tmp_path):
     x = rng.normal(size=(3, 2, 10))
     np.save("many.npy", x)
-    assert (
-        "3 series; pick one with --case: 'many/0'"
-        in tsvista("graph", "many.npy", "-o", "e.csv").err
-    )
+    run = tsvista("graph", "many.npy", "-o", "e.csv", "--nodes", "n.csv", "--measures", "degree")
+    assert run.status == 0, run.err
+    assert tsvista("graph", "many.npy", "-o", "out/{case}.graphml").status == 0
+    edges, nodes = (pd.read_csv(name, index_col="case") for name in ("e.csv", "n.csv"))
+    for at, graph in enumerate(tv.mhvg(case).whole for case in x):
+        assert np.array_equal(edges.loc[f"many/{at}"], graph.edges)
+        assert nodes.loc[f"many/{at}", "degree"].tolist() == graph.degrees.tolist()
+        assert nx.read_graphml(f"out/many_{at}.graphml").size() == graph.n_edges
+
+
+def test_a_case_cannot_name_a_file_elsewhere_or_anothers(frame, tsvista, tmp_path):
+    for names, status in (([".."] * 3 + ["../x"] * 3, 0), (["a/b"] * 3 + ["a_b"] * 3, 1)):
+        pd.DataFrame({"who": names, "y": [1.5, 3, 2] * 2}).to_csv("long.csv", index=False)
+        run = tsvista("graph", "long.csv", "--id", "who", "--kind", "hvg", "-o", "out/{case}/e.csv")
+        assert run.status == status, run.err
+    assert sorted(path.parent.name for path in tmp_path.rglob("e.csv")) == ["_.", "_._x"]
+
+
+def test_one_picture_or_graph_file_needs_one_case(frame, tsvista, rng):
+    x = rng.normal(size=(3, 2, 10))
+    np.save("many.npy", x)
+    message = tsvista("graph", "many.npy", "-o", "g.png").err
+    assert "3 series; pick one with --case: 'many/0'" in message
+    assert "'g-{case}.png'" in message
     assert tsvista("graph", "many.npy", "-o", "e.csv", "--case", "many/2").status == 0
     assert np.array_equal(pd.read_csv("e.csv"), tv.mhvg(x[2]).whole.edges)
 
@@ -66,6 +104,13 @@ def test_a_file_of_several_series_needs_a_case(frame, tsvista, rng):
         ("-o g.csv --penetrable 0", "--penetrable needs --kind"),
         ("-o g.csv --kind multiplex --scale rank", "--scale needs --kind mhvg or mnvg"),
         ("-o g.csv --matrix", "for pictures"),
+        ("-o g.csv --measures degree", "--measures needs --nodes"),
+        ("-o g.csv --nodes n.csv --measures rank", "'pagerank'"),
+        (
+            "-o g.csv --nodes n.csv --measures closeness --kind hvg --columns a --weight slope",
+            "abs_",
+        ),
+        ("-o g.png --color degree --matrix", "--color is for nodes"),
         ("-o g.png --steps 30 40", "within the 25 steps"),
     ],
 )

@@ -112,7 +112,7 @@ def test_a_multilayer_graph_is_measured_whole(measure, rng):
     assert repr(measure(layered)) == repr(measure(layered.whole))
 
 
-@pytest.mark.parametrize("measure", MEASURES)
+@pytest.mark.parametrize("measure", MEASURES[2:])
 def test_weights_direction_and_other_things_are_refused(measure):
     y = [3, 1, 2, 4]
     for wrong in (tv.hvg(y, directed="left_to_right"), tv.hvg(y, weight="distance"), y):

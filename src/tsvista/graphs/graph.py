@@ -201,6 +201,14 @@ class Graph(Exports):
             self._arcs[mode] = list_arcs(self._lists.edges, self.weights, self.n_nodes, mode)
         return self._arcs[mode]
 
+    def _node_columns(self) -> dict[str, Any]:
+        if not self.nodes_are_steps:
+            return {}
+        columns = super()._node_columns()
+        if self.n_layers == len(self.series.channels):
+            return columns
+        return {name: columns[name][: self.n_nodes] for name in ("step", "time")}  # of all channels
+
     @property
     def _lists(self) -> EdgeLists:
         edges = frozen(self.edges, np.int32)

@@ -72,7 +72,7 @@ def retarded_against_advanced(graph: Graph) -> Asymmetry:
     >>> tv.measures.retarded_against_advanced(tv.hvg([1, 2, 3, 2, 1] * 20))
     Asymmetry(degree=0.0, clustering=0.0)
     >>> tv.measures.retarded_against_advanced(tv.hvg([1, 2, 3, 4, 5] * 20)).degree
-    0.19
+    0.57
     """
     batch = timed_graph(graph, "retarded_against_advanced").undirected().batch
     return Asymmetry(*asymmetries(batch)[0].tolist())

@@ -84,6 +84,14 @@ def add_key(ax: Axes, shades: Shades | None) -> None:
         return
     if shades.labels is None:
         style.color_bar(shades.scale, shades.name, ax)
+        if isinstance(norm := shades.scale.norm, SymLogNorm) and (bar := shades.scale.colorbar):
+            bar.set_ticks(
+                [
+                    at
+                    for at in bar.get_ticks()
+                    if (at == 0 or at >= norm.linthresh) and 0 <= norm(at) <= 1
+                ]
+            )
     elif len(shades.labels) <= len(style.COLORS):
         dots = [Line2D([], [], color=tint, marker="o", lw=0) for tint in style.COLORS]
         title = {"title": shades.name, "title_fontsize": style.SMALL}

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import FancyArrowPatch
 
 from tsvista.graphs.graph import Graph
+from tsvista.graphs.quantile import QuantileGraph
 from tsvista.plot import style
 
 
@@ -25,7 +26,8 @@ def draw_transitions(g: Graph, ax: Axes) -> Axes:
     sizes = 25 + 250 * np.bincount(g.edges[stays, 0], weights[stays], g.n_nodes)
     ax.scatter(np.arange(g.n_nodes), np.zeros(g.n_nodes), sizes, style.INK, zorder=0)
     ax.set(xlim=(-0.5, g.n_nodes - 0.5), ylim=(-1, 1), yticks=[])
-    ax.set_xlabel(f"quantile bin of {style.plain(g.series.channels[0])}")
+    node = "quantile bin" if isinstance(g, QuantileGraph) else "state"
+    ax.set_xlabel(f"{node} of {style.plain(g.series.channels[0])}")
     ax.locator_params(axis="x", integer=True)
     ax.spines["left"].set_visible(False)
     if len(heaviest) < len(moves):

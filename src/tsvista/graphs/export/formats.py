@@ -66,14 +66,8 @@ class Exports:
             return pd.DataFrame(index=pd.RangeIndex(self.whole.n_nodes, name="node"))
         return pd.DataFrame(columns).rename_axis("node")
 
-    @property
-    def nodes_are_steps(self) -> bool:
-        return True
-
     def _node_columns(self) -> dict[str, Any]:
         series = self.series
-        if not self.nodes_are_steps:
-            return {}
         steps = np.arange(series.values.size) % series.length
         return {
             "layer": np.array(series.channels, object).repeat(series.length),

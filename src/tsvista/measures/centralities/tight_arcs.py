@@ -37,12 +37,15 @@ class Tight(NamedTuple):
     lanes: Array
     scratch: Array
     """A word for each arc."""
+    words: Array
+    """Five for each node. A search finds them 0 where it matters, and leaves them so."""
 
 
 def tight_for(arcs: Arcs) -> Tight:
     """Space for this graph."""
     targets, lanes, scratch = np.zeros((3, len(arcs.targets) + 1), np.uint32)
-    return Tight(np.zeros(len(arcs.starts), np.uint32), targets, lanes, scratch)
+    words = np.zeros((6, len(arcs.starts)), np.uint32)
+    return Tight(words[0], targets, lanes, scratch, words[1:])
 
 
 @kernel
@@ -53,10 +56,9 @@ def tight_by_search(
 
     Returns the number of nodes reached; `size` is the last such number. A source is a bit.
     """
-    n_nodes, (starts, targets, _), order = len(sweep.order), arcs, sweep.order
-    words = np.zeros((5, n_nodes + 1), np.uint32)
+    (starts, targets, _), order, words = arcs, sweep.order, tight.words
     seen, now, coming, front, next_front = words[0], words[1], words[2], words[3], words[4]
-    size, n_front = 0, min(FLOAT_LANES, n_nodes - first)
+    size, n_front = 0, min(FLOAT_LANES, len(order) - first)
     for lane in range(n_front):
         front[lane], coming[first + lane] = first + lane, 1 << lane
     while n_front and not stop[0]:
@@ -80,7 +82,7 @@ def tight_by_search(
             lanes, tight.scratch[arc] = tight.scratch[arc], 0
             tight.targets[end], tight.lanes[end] = targets[arc], lanes
             end = as_index(end + (lanes != 0))
-        tight.starts[at + 1] = end
+        tight.starts[at + 1], seen[order[at]] = end, 0
     return size
 
 
