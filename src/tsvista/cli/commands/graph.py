@@ -2,8 +2,10 @@
 
 import dataclasses
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -14,7 +16,7 @@ from tsvista.cli.messages import say
 from tsvista.cli.option_groups import option
 from tsvista.cli.reading import FileOptions, Files, load
 from tsvista.graphs.options import DIRECTIONS, NODE_MEASURES, SUFFIXES, WEIGHTS, check_node_measures
-from tsvista.io.sources import find_sources
+from tsvista.io.sources import STANDARD_INPUT, find_sources
 
 if TYPE_CHECKING:
     from tsvista.series.series import Series
@@ -144,21 +146,29 @@ def command(
         )
     _check_paths([*graph_files, *node_files], [source.path for source in sources])
 
-    def graph_of(name: str) -> Any:
-        return _build(cases[name], options.kind.value, dict(given), reading.missing.value)
+    def made(name: str, make: Callable[[Any], Any]) -> Any:
+        try:
+            return make(_build(cases[name], options.kind.value, dict(given), reading.missing.value))
+        except ValueError as error:
+            raise ValueError(f"{in_case(name if len(cases) > 1 else None)}{error}") from None
 
-    for path, own in node_files.items():
-        _write_table(path, own, lambda name: graph_of(name).node_table(names).reset_index())
-    for path, own in graph_files.items():
-        if len(own) > 1:
-            _write_table(path, own, lambda name: graph_of(name).edge_table())
-        elif suffix in _PICTURES:
-            _draw(graph_of(own[0]), path, steps, matrix, color)
+    def save(path: Path, graph: Any) -> None:
+        if suffix in _PICTURES:
+            _draw(graph, path, steps, matrix, color)
             say(f"wrote {path}")
         else:
-            graph = graph_of(own[0]).whole
             graph.write(path, names if suffix == ".graphml" else ())
-            say(f"wrote {path}: {graph.n_nodes:,} nodes, {graph.n_edges:,} edges")
+            say(f"wrote {path}: {graph.whole.n_nodes:,} nodes, {graph.whole.n_edges:,} edges")
+
+    for path, own in node_files.items():
+        _write_table(
+            path, own, (made(it, lambda g: g.node_table(names).reset_index()) for it in own)
+        )
+    for path, own in graph_files.items():
+        if len(own) > 1:
+            _write_table(path, own, (made(it, lambda g: g.edge_table()) for it in own))
+        else:
+            made(own[0], partial(save, path))
 
 
 def _check_suffixes(output: Path, nodes: Path | None) -> None:
@@ -190,28 +200,28 @@ def _files_for(pattern: Path | None, cases: Iterable[str]) -> dict[Path, list[st
     return files
 
 
-def _check_paths(outputs: list[Path], inputs: list[Any]) -> None:
+def _check_paths(outputs: list[Path], inputs: list[str]) -> None:
+    by_inode: dict[int | None, list[str]] = defaultdict(list)  # thousands of each would be slow
+    for source in inputs:
+        by_inode[None if source == STANDARD_INPUT else Path(source).stat().st_ino].append(source)
     taken = set()
     for path in outputs:
-        refuse_overwriting(path, inputs)
+        if path.exists():
+            refuse_overwriting(path, by_inode[None] + by_inode[path.stat().st_ino])
         if (key := str(path.resolve()).casefold()) in taken:  # as some file systems compare
             raise ValueError(f"two outputs both name {path}")
         taken.add(key)
 
 
-def _write_table(path: Path, cases: list[str], table_of: Callable[[str], Any]) -> None:
+def _write_table(path: Path, cases: list[str], tables: Iterable[Any]) -> None:
     """Of several cases, a first column says whose each row is."""
     from tsvista.io.write.tables import write_tables
 
-    def labelled(name: str) -> Any:
-        try:
-            table = table_of(name)
-        except ValueError as error:
-            raise ValueError(f"{in_case(name)}{error}") from None
+    def labelled(name: str, table: Any) -> Any:
         table.insert(0, "case", name)
         return table
 
-    write_tables(map(labelled if len(cases) > 1 else table_of, cases), path)
+    write_tables(map(labelled, cases, tables) if len(cases) > 1 else tables, path)
     say(f"wrote {path}" + f": {len(cases):,} series" * (len(cases) > 1))
 
 
