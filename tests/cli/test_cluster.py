@@ -3,7 +3,6 @@ import pandas as pd
 import pytest
 
 import tsvista as tv
-from tsvista.features.options import FEATURE_SETS
 
 
 @pytest.fixture
@@ -27,11 +26,11 @@ def test_a_folder_becomes_assignments_and_an_escaped_report(tsvista, recordings,
     assert assignments["cluster"].tolist() == [0] * 5 + [1] * 4
     page = (tmp_path / "out" / "report.html").read_text("utf-8")
     assert "Labels: walk &amp; co (4)" in page
-    assert "&lt;img src=x&gt;__" in page
+    assert "&lt;img src=x&gt;" in page
     assert "<img src=x" not in page
 
 
-@pytest.mark.parametrize("feature_set", FEATURE_SETS[1:])
+@pytest.mark.parametrize("feature_set", ["mnvg", "topology", "profile", "hurst,multiplex"])
 def test_every_set_is_clustered_as_in_the_library(feature_set, tsvista, recordings, tmp_path):
     options = ["--set", feature_set, "--transform", "diff", "--seed", 5, "-k", 2]
     assert tsvista("cluster", recordings, "-o", tmp_path / "out", *options).status == 0

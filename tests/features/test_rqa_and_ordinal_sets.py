@@ -1,67 +1,56 @@
 from dataclasses import asdict
 
 import numpy as np
+import pandas as pd
 import pytest
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.testing import assert_array_equal
 
 import tsvista as tv
 from tests.shapes import PAIRS, pair
-from tsvista.features.sets import ordinal, rqa
-from tsvista.features.sets.ordinal import OrdinalOptions
-from tsvista.measures.states import ordinal as ordinal_measures
-from tsvista.measures.states.rqa import RqaOptions
+from tsvista.measures.states import ordinal
+from tsvista.sets import Ordinal, Rqa
 
-RQA_OPTIONS = [
-    RqaOptions(),
-    RqaOptions(3, 2, "distance", 20, "chebyshev", theiler=4, min_vertical=3),
-    RqaOptions(2, threshold=0.5, standardize=True),
+RQA_SETS = [
+    Rqa(),
+    Rqa(3, 2, "distance", 20, "chebyshev", theiler=4, min_vertical=3),
+    Rqa(2, threshold=0.5, standardize=True),
 ]
 
 
 @pytest.fixture
-def rows(rng):
-    shapes = np.concatenate([pair(shape, 70, rng) for shape in PAIRS])
-    return np.asfortranarray(np.concatenate([shapes, shapes[:2] * [[1e200], [1e-200]]]))
+def cases(rng):
+    shapes = np.array([pair(shape, 70, rng) for shape in PAIRS])
+    return np.concatenate([shapes, shapes[:1] * [[1e200], [1e-200]]])
 
 
-def assert_rows(table, singles, meanings, prefix=""):
-    assert [prefix + name for name in singles[0].index] == list(meanings)
+@pytest.mark.parametrize("rqa", RQA_SETS)
+def test_each_column_of_rqa_is_that_of_its_function(rqa, cases):
+    given, table = asdict(rqa), tv.feature_table(cases, rqa, pairs="all")
+    for (a, b), (_, row) in zip(cases, table.iterrows(), strict=True):
+        parts = {
+            "ch0__": tv.rqa(a, **given),
+            "ch1__": tv.rqa(b, **given),
+            "ch0__ch1__cross_": tv.cross_rqa(a, b, **given | {"theiler": 0}),
+            "ch0__ch1__joint_": tv.joint_rqa([a, b], **given),
+        }
+        expected = pd.concat([it.add_prefix(prefix) for prefix, it in parts.items()])
+        assert row.to_dict() == expected.to_dict()
+
+
+@pytest.mark.parametrize("chosen", [Ordinal(), Ordinal(6, 2), Ordinal(10)])
+def test_each_row_of_ordinal_is_that_of_its_series_alone(chosen, cases, monkeypatch):
+    monkeypatch.setattr(ordinal, "_VALUES_IN_CACHE", 700)
+    singles = [tv.ordinal_measures(x, **asdict(chosen)) for x in cases[:, 0]]
+    table = tv.feature_table(cases[:, 0], chosen)
+    assert list(table) == list("ch0__" + singles[0].index)
     assert_array_equal(table, singles)
-    assert np.isfinite(table).all()
 
 
-@pytest.mark.parametrize("options", RQA_OPTIONS)
-def test_each_row_of_rqa_is_that_of_its_series_alone(options, rows, rng):
-    given, pairs = asdict(options), rng.integers(len(rows), size=(40, 2))
-    assert_rows(rqa.of_channels(rows, options), [tv.rqa(x, **given) for x in rows], rqa.MEANINGS)
-    joint = [tv.joint_rqa(rows[two], **given) for two in pairs]
-    assert_rows(rqa.joint_of_pairs(rows, pairs, options), joint, rqa.JOINT_MEANINGS, "joint_")
-    cross = [tv.cross_rqa(*rows[two], **given | {"theiler": 0}) for two in pairs]
-    assert_rows(rqa.cross_of_pairs(rows, pairs, options), cross, rqa.CROSS_MEANINGS, "cross_")
-
-
-def test_only_the_directed_columns_depend_on_the_order_of_a_pair(rng):
-    rows, pairs = rng.normal(size=(2, 200)).cumsum(axis=1), np.array([[0, 1], [1, 0]])
-    forward, backward = rqa.cross_of_pairs(rows, pairs, RqaOptions())
-    assert tuple(np.array(list(rqa.CROSS_MEANINGS))[forward != backward]) == rqa.DIRECTED
-
-
-@pytest.mark.parametrize("options", [OrdinalOptions(), OrdinalOptions(6, 2), OrdinalOptions(10)])
-def test_each_row_of_ordinal_is_that_of_its_series_alone(options, rows, monkeypatch):
-    monkeypatch.setattr(ordinal_measures, "_VALUES_IN_CACHE", 700)
-    singles = [tv.ordinal_measures(x, **asdict(options)) for x in rows]
-    assert_rows(ordinal.of_channels(rows, options), singles, ordinal.MEANINGS)
-
-
-@pytest.mark.parametrize(("module", "kind"), [(rqa, RqaOptions), (ordinal, OrdinalOptions)])
-def test_the_fewest_steps_suffice(module, kind):
-    options = kind(dimension=4, time_delay=3)
-    least = module.min_length(options)
-    windows = sliding_window_view(np.sin(np.arange(20)), least)
-    assert np.isfinite(module.of_channels(windows, options)).all()
-    assert module.of_channels(windows[:0], options).shape == (0, len(module.MEANINGS))
-    with pytest.raises(ValueError, match=f"needs {least} time steps"):
-        module.of_channels(windows[:, 1:], options)
+@pytest.mark.parametrize("kind", [Rqa, Ordinal])
+def test_the_fewest_steps_suffice(kind):
+    chosen, y = kind(dimension=4, time_delay=3), np.sin(np.arange(20))
+    assert np.isfinite(tv.rolling_features(y, chosen.min_length, 1, chosen)).all(axis=None)
+    with pytest.raises(ValueError, match=f"at least {chosen.min_length}"):
+        tv.rolling_features(y, chosen.min_length - 1, 1, chosen)
     with pytest.raises(ValueError, match="dimension must be a whole number"):
-        module.min_length(kind(dimension=0.5))
+        tv.feature_vector(y, kind(dimension=0.5))

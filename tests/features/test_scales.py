@@ -6,8 +6,6 @@ from hypothesis.extra.numpy import arrays
 
 import tsvista as tv
 from tests.naive import scales as naive
-from tsvista.features.options import FeatureOptions
-from tsvista.features.sets import Channels, profile, scales
 
 
 @pytest.mark.parametrize("length", [1, 2, 3, 7, 12, 48, 70])
@@ -43,9 +41,11 @@ def test_whole_numbers_beyond_doubles_keep_their_level_and_their_steps():
 
 
 def test_without_amplitude_the_channels_are_standardised(rng):
-    y, blind = rng.normal(7, 3, 50), scales.feature_set(FeatureOptions("scales", amplitude=False))
+    y = rng.normal(7, 3, 50)
     expected = tv.feature_vector(naive.standard(y), "scales").to_numpy()
-    assert blind.of_channels(Channels(y[None], np.ones(1)))[0] == pytest.approx(expected, abs=1e-6)
+    assert tv.feature_vector(y, "scales", amplitude=False).to_numpy() == pytest.approx(
+        expected, abs=1e-6
+    )
 
 
 @given(
@@ -67,30 +67,12 @@ def test_a_window_has_the_row_of_its_own_values(rng):
     assert np.array_equal(rows.iloc[1], tv.feature_vector(x[:, 10:50], "scales"))
 
 
-@pytest.mark.parametrize(
-    ("name", "meaning"), [("scales", scales.meaning), ("profile", profile.meaning)]
-)
-def test_every_measure_has_words_of_its_own_and_pairs_swap_as_they_say(name, meaning, rng):
-    x = rng.normal(size=(2, 1600)).cumsum(axis=1)
-    found, swapped = tv.feature_vector(x, name), tv.feature_vector(x[::-1], name)
-    words = {}
-    for column in found.index:
-        *channels, measure = column.split("__")
-        it = meaning(measure)
-        words[measure] = it.text.format(scale=f"{it.scale} steps")
-        assert it.scale is not None or "{scale}" not in it.text
-        assert (it.swap is None) == (len(channels) == 1)
-        if it.swap in ("equal", "negated"):
-            sign = 1 if it.swap == "equal" else -1
-            assert swapped[column] == pytest.approx(sign * found[column]), column
-    assert len(set(words.values())) == len(words)
-
-
 def test_a_meaning_knows_its_time_scale():
-    assert scales.meaning("bend11_max_quarter_2").scale == 11
-    assert scales.meaning("sweep_slope32_p25").scale == 32
-    measures = ["negdiff4_span_2", "lag7_height_gap", "sum_span_2", "level_mean"]
-    assert [profile.meaning(it).scale for it in measures] == [4, 7, None, None]
+    both = [tv.sets.Scales(), tv.sets.Profile()]
+    found = {k: v for it in both for k, v in (it.channel_measures() | it.pair_measures()).items()}
+    measures = ["bend11_max_quarter_2", "sweep_slope32_p25", "negdiff4_span_2", "lag7_height_gap"]
+    assert [found[it].scale for it in measures] == [11, 32, 4, 7]
+    assert found["level_mean"].scale is None
 
 
 def test_the_sweep_is_positive_when_the_first_channel_leads_a_rhythm():

@@ -3,7 +3,6 @@ import pytest
 
 import tsvista as tv
 from tsvista._runtime.choices import SURROGATES
-from tsvista.features import surrogates
 
 
 def autoregressive(rng, shape, memory=0.7):
@@ -18,7 +17,7 @@ def autoregressive(rng, shape, memory=0.7):
 def test_copies_keep_what_their_null_hypothesis_keeps(method, length, rng):
     x = autoregressive(rng, (2, length))
     x[1] += x[0]
-    made = np.array(list(surrogates.copies(x, method, 30, 0)))
+    made = tv.surrogates(x, method, 30)
     assert (np.sort(made) == np.sort(x)).all()
     memory = np.mean([np.corrcoef(copy[0, 1:], copy[0, :-1])[0, 1] for copy in made])
     coupling = np.mean([np.corrcoef(copy)[0, 1] for copy in made])
@@ -29,7 +28,7 @@ def test_copies_keep_what_their_null_hypothesis_keeps(method, length, rng):
 def test_the_statistics_are_those_of_the_copies_features(rng):
     x = autoregressive(rng, (2, 60))
     test = tv.surrogate_test(x, "phase", n_surrogates=39, rng=3).loc["ch0__ch1__all_path_length"]
-    null = tv.feature_table(list(surrogates.copies(x, "phase", 39, 3)))[test.name]
+    null = tv.feature_table(tv.surrogates(x, "phase", 39, rng=3))[test.name]
     assert test["value"] == tv.feature_vector(x)[test.name]
     assert test["z"] == pytest.approx((test["value"] - null.mean()) / null.std())
     assert test["p"] == min(
@@ -67,7 +66,7 @@ def test_a_windows_test_is_that_of_the_window_alone(rng):
 
 def test_no_lag_recurs_before_all_have_been_used():
     steps = np.arange(20.0)
-    made = surrogates.copies(np.array([steps, steps]), "shift", 20, 0)
+    made = tv.surrogates([steps, steps], "shift", 20)
     lags = [(copy[1, 0] - copy[0, 0]) % 20 for copy in made]
     assert (sorted(lags[:19]), lags[19]) == (list(range(1, 20)), 0)
 

@@ -2,23 +2,22 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from numpy.testing import assert_array_equal
 
 import tsvista as tv
 from tsvista.features import blocks
 from tsvista.features.options import FEATURE_SETS
-from tsvista.features.sets import mhvg
+from tsvista.sets import Mhvg
 
 
 @pytest.mark.parametrize("feature_set", FEATURE_SETS)
 def test_a_row_depends_on_its_case_alone(feature_set, rng, monkeypatch):
     cases = [rng.normal(size=(3, length)) for length in [40, 300, 40, 41, 300, 40]]
     alone = np.array([tv.feature_vector(case, feature_set) for case in cases])
-    assert np.array_equal(tv.feature_table(cases, feature_set), alone)
-    assert np.array_equal(
-        tv.feature_table(np.stack([cases[1], cases[4]]), feature_set), alone[[1, 4]]
-    )
-    monkeypatch.setattr(blocks, "_STEPS_PER_PIECE", 100)
-    assert np.array_equal(tv.feature_table(cases, feature_set, n_jobs=3), alone)
+    assert_array_equal(tv.feature_table(cases, feature_set), alone)
+    assert_array_equal(tv.feature_table(np.stack([cases[1], cases[4]]), feature_set), alone[[1, 4]])
+    monkeypatch.setattr(blocks, "_NANOSECONDS_PER_PIECE", 50_000)
+    assert_array_equal(tv.feature_table(cases, feature_set, n_jobs=3), alone)
 
 
 def test_every_form_of_a_series_gives_the_same_features(rng):
@@ -84,9 +83,9 @@ def test_cases_keep_their_names_and_are_matched_by_channel(rng):
 
 
 def test_a_channel_is_measured_once_however_many_pairs_it_is_in(rng, monkeypatch):
-    counts, measure = [], mhvg._of_graphs
+    counts, measure = [], Mhvg._of_graphs
     monkeypatch.setattr(
-        mhvg, "_of_graphs", lambda g, s: counts.append(len(g.starts)) or measure(g, s)
+        Mhvg, "_of_graphs", lambda it, g, s: counts.append(len(g.starts)) or measure(it, g, s)
     )
     assert len(tv.feature_vector(rng.normal(size=(5, 30)))) == 5 * 4 + 10 * 13
     assert sum(counts) == 5 + 2 * 10
@@ -136,7 +135,7 @@ def test_a_pair_feature_becomes_a_matrix(rng):
 def test_constant_channels_and_large_jobs_are_announced(rng, monkeypatch):
     with pytest.warns(UserWarning, match="channel 'ch1' of case 'dead'"):
         tv.feature_table({"live": [[1, 2, 3], [3, 1, 2]], "dead": [[1, 2, 3], [4, 4, 4]]})
-    monkeypatch.setattr("tsvista.features.plan._MANY_PAIR_STEPS", 1000)
+    monkeypatch.setattr("tsvista.features.plan._MANY_SECONDS", 0)
     with pytest.warns(UserWarning, match="1,624 columns, each from 120 pairs"):
         tv.feature_vector(rng.normal(size=(16, 20)))
 

@@ -120,8 +120,9 @@ def test_images_survive_a_lost_worker_and_a_lost_scheduler(
     assert ("going on" in result.err, found) == (True, expected)
 
 
-def test_an_unreachable_scheduler_is_a_clear_error(tsvista):
-    result = tsvista("features", "any.csv", "--scheduler", free_address())
+def test_an_unreachable_scheduler_is_a_clear_error(tsvista, tmp_path):
+    (tmp_path / "any.csv").write_text("x\n3\n1\n2\n")
+    result = tsvista("features", tmp_path / "any.csv", "--scheduler", free_address())
     assert result.status == 1
     assert result.err.startswith("error: no Dask scheduler answers at tcp://127.0.0.1")
 

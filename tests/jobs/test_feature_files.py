@@ -84,7 +84,7 @@ def test_cutting_a_wide_recording_into_parts_changes_nothing(
     options, tmp_path, rng, monkeypatch, done
 ):
     path = save(tmp_path / "wide.csv", rng.normal(size=(5, 50)))
-    monkeypatch.setattr(feature_work, "STEPS_PER_PART", 120)
+    monkeypatch.setattr(feature_work, "NANOSECONDS_PER_PART", 300_000)
     tv.write_features(path, tmp_path / "f.parquet", n_jobs=2, **options)
     written = pd.read_parquet(tmp_path / "f.parquet")
     if "window" in options:
@@ -214,7 +214,7 @@ def test_a_collection_larger_than_its_share_of_memory_is_streamed(tmp_path, rng,
     cases = rng.normal(size=(60, 2, 100))
     np.save(tmp_path / "many.npy", cases)
     monkeypatch.setattr(held_files, "_MOST_BYTES_OF_A_FILE", 1)
-    monkeypatch.setattr(feature_work, "STEPS_PER_PART", 2000)
+    monkeypatch.setattr(feature_work, "NANOSECONDS_PER_PART", 4_000_000)
     file = stamped(find_sources(tmp_path / "many.npy")[0], remote=False)
     streamed = held_files.StreamedCases(held_files.Reading(file, ReadOptions(), True))
     assert (len(streamed), len(streamed._held)) == (60, 4)

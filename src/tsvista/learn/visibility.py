@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from tsvista._runtime.arrays import Array, Floats
 from tsvista._runtime.choices import Missing, Scale, SurrogateName, Transform
@@ -12,20 +12,16 @@ from tsvista._runtime.seeds import Rng
 from tsvista._runtime.signatures import among, naming_the_nearest
 from tsvista.features.blocks import Running
 from tsvista.features.options import Bands, FeatureOptions, Pairs, Ties
-from tsvista.features.plan import min_length, plan_for, resolved
+from tsvista.features.plan import plan_for, resolved
 from tsvista.features.table import rows_of
 from tsvista.graphs.options import Sight, Weight
 from tsvista.learn.input_names import check_input_names
+from tsvista.learn.inputs import cases_for
 from tsvista.series.collection import (
     Collection,
-    as_collection,
-    has_channels_first,
-    is_long_frame,
     with_channels,
 )
-from tsvista.series.frames import is_frame
 from tsvista.series.options import Columns, TableOptions
-from tsvista.series.values.numbers import as_array
 
 
 class VisibilityFeatures(TransformerMixin, BaseEstimator):
@@ -148,48 +144,15 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
         options = resolved(
             among(vars(self), FeatureOptions, transform=self.preprocess, rng=self.random_state)
         )
-        for stale in ("channels_", "n_features_in_", "feature_names_in_"):
-            self.__dict__.pop(stale, None)
         collection = self._collection(X, options, reset=True)
         _ = plan_for(options, collection.channels).segments  # refuses pairs that the channels lack
         self._options, self.channels_ = options, collection.channels
         return collection
 
     def _collection(self, X: Any, options: FeatureOptions, *, reset: bool) -> Collection:
-        shortest, time_axis = min_length(options), self.time_axis
         table = TableOptions(self.columns, self.exclude, self.time, id=self.id)
-        if (hasattr(X, "__array__") or is_frame(X)) and not is_long_frame(X, table):
-            cases = as_array(X)
-            if cases.ndim == 2 and time_axis is None:  # to scikit-learn, rows are always cases
-                time_axis = -1
-                if reset or hasattr(self, "n_features_in_"):
-                    validate_data(
-                        self, X if is_frame(X) else cases, reset=reset, skip_check_array=True
-                    )
-            _check_shape(cases, shortest if time_axis == -1 else 0)
-            X = cases
-        if time_axis is None and not reset and has_channels_first(X, len(self.channels_)):
-            time_axis = -1
-        return as_collection(
-            X,
-            table=table,
-            time_axis=time_axis,
-            missing=options.missing,
-            transform=options.transform,
-            min_length=shortest,
-        )
+        return cases_for(self, X, options, table, reset=reset)
 
     def _features(self, collection: Collection) -> Floats:
         plan = plan_for(self._options, self.channels_)
         return rows_of(with_channels(collection, self.channels_), plan, Running(self.n_jobs))
-
-
-def _check_shape(cases: Array, shortest: int) -> None:
-    """Refusals in the words that scikit-learn's users, and its checks, look for."""
-    if cases.ndim == 1 and cases.dtype != object:
-        raise ValueError("X is one series. Reshape your data to (cases, time), or pass [X]")
-    if cases.ndim == 2 and cases.shape[1] < shortest and cases.dtype.kind != "c":
-        raise ValueError(
-            f"X has {cases.shape[1]} feature(s) (shape={cases.shape}) while a minimum of "
-            f"{shortest} is required: each row is a series, and each column a time step"
-        )

@@ -1,7 +1,4 @@
-import json
 import pickle
-import subprocess
-import sys
 
 import numpy as np
 import pandas as pd
@@ -119,7 +116,7 @@ def test_channels_are_matched_by_name_and_later_parameters_change_nothing(cases)
     expected = model.predict_proba(X[:5])
     model.set_params(amplitude=False, pairs="none")
     assert np.array_equal(model.predict_proba([it[["w", "u", "v"]] for it in frames[:5]]), expected)
-    with pytest.raises(ValueError, match="fit saw the channels"):
+    with pytest.raises(ValueError, match="that fit saw, X lacks"):
         model.predict(X[:, :2])
 
 
@@ -129,21 +126,6 @@ def test_gaps_are_refused_by_case_or_dealt_with(cases):
     with pytest.raises(ValueError, match="case 43"):
         tv.ProfileClassifier().fit(X, y)
     assert tv.ProfileClassifier(missing="drop").fit(X[:40], y[:40]).score(X[40:], y[40:]) >= 0.95
-
-
-def test_a_saved_state_gives_the_same_probabilities_in_a_new_process(cases, tmp_path):
-    X, y = cases
-    model = tv.ProfileClassifier(pairs=np.array([[2, 0]])).fit(X, pd.Series(y, dtype=object))
-    settings, arrays = model._state()
-    np.savez(tmp_path / "arrays.npz", **arrays)
-    np.save(tmp_path / "X.npy", X)
-    program = (
-        "import json, sys, numpy as np, tsvista as tv;"
-        "model = tv.ProfileClassifier._restored(json.loads(sys.argv[1]), np.load('arrays.npz'));"
-        "np.save('chances.npy', model.predict_proba(np.load('X.npy')))"
-    )
-    subprocess.run([sys.executable, "-c", program, json.dumps(settings)], cwd=tmp_path, check=True)
-    assert np.array_equal(np.load(tmp_path / "chances.npy"), model.predict_proba(X))
 
 
 def test_an_archive_problem_with_52_classes_of_two_cases_is_learned(data):

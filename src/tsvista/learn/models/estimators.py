@@ -1,25 +1,25 @@
 """The scikit-learn estimators: series in, through a table of features, to an ensemble."""
 
-from collections.abc import Mapping
 from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from tsvista._runtime.arrays import Array, Floats
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import plan_for, resolved
+from tsvista.learn.inputs import as_rows, cases_for
 from tsvista.learn.models.ensemble import Ensemble
 from tsvista.learn.models.importance import importance
 from tsvista.learn.models.table import FeatureTable
 from tsvista.learn.models.training import checked_targets, fit_classes, fit_numbers
-from tsvista.series.collection import Collection, as_collection, with_channels
-from tsvista.series.frames import is_frame
-from tsvista.series.values.numbers import as_array
+from tsvista.series.collection import Collection, with_channels
+
+SETS = "profile,scales"
 
 
 class _ProfileModel(BaseEstimator):
@@ -31,12 +31,14 @@ class _ProfileModel(BaseEstimator):
         amplitude: bool = True,
         pairs: Any = None,
         missing: Missing = "error",
+        time_axis: int | None = None,
         random_state: Any = 0,
         n_jobs: int | None = 1,
     ) -> None:
         self.amplitude = amplitude
         self.pairs = pairs
         self.missing = missing
+        self.time_axis = time_axis
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -76,22 +78,6 @@ class _ProfileModel(BaseEstimator):
         weights = self.ensemble_.weights
         return pd.Series(weights / (weights.sum() or 1), self.ensemble_.families, name="weight")
 
-    def _state(self) -> tuple[dict[str, Any], dict[str, Array]]:
-        """Settings for JSON and arrays of plain types, from which `_restored` makes this model."""
-        check_is_fitted(self, "ensemble_")
-        pairs = self._options["pairs"]
-        if not isinstance(pairs, str | None):
-            pairs = [[it if isinstance(it, str) else int(it) for it in pair] for pair in pairs]
-        parameters = self._options | {"pairs": pairs, "missing": self.missing}
-        return {"parameters": parameters, "channels": list(self.channels_)}, vars(self.ensemble_)
-
-    @classmethod
-    def _restored(cls, settings: Mapping[str, Any], arrays: Mapping[str, Array]) -> Self:
-        model = cls(**settings["parameters"])
-        model._settle(tuple(settings["channels"]))
-        model.ensemble_ = Ensemble(**arrays)
-        return model
-
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "ensemble_")
 
@@ -103,41 +89,22 @@ class _ProfileModel(BaseEstimator):
 
     def _training_table(self, X: Any) -> tuple[FeatureTable, list[str]]:
         """The table, and the family of each column."""
-        for stale in ("ensemble_", "n_features_in_", "feature_names_in_"):
-            self.__dict__.pop(stale, None)
-        collection = self._collection(X, reset=True)
-        self._settle(collection.channels)
+        vars(self).pop("ensemble_", None)
+        options = resolved(
+            FeatureOptions(SETS, self.missing, pairs=self.pairs, amplitude=bool(self.amplitude))
+        )
+        collection = cases_for(self, as_rows(X), options, reset=True)
+        self._options, self.channels_ = options, collection.channels
         table = self._table_of(collection)
         return table, [column.meaning.family for column in table.plan.features]
 
-    def _settle(self, channels: tuple[str, ...]) -> None:
-        """Note all that decides the columns, so that `set_params` cannot change it after `fit`."""
-        self.channels_ = channels
-        self._options: dict[str, Any] = {"amplitude": bool(self.amplitude), "pairs": self.pairs}
-
     def _table(self, X: Any) -> FeatureTable:
         check_is_fitted(self)
-        return self._table_of(self._collection(X, reset=False))
+        return self._table_of(cases_for(self, X, self._options, reset=False))
 
     def _table_of(self, collection: Collection) -> FeatureTable:
-        plan = plan_for(resolved(FeatureOptions("profile,scales", **self._options)), self.channels_)
+        plan = plan_for(self._options, self.channels_)
         return FeatureTable(with_channels(collection, self.channels_), plan, self.n_jobs)
-
-    def _collection(self, X: Any, *, reset: bool) -> Collection:
-        """Only (cases, time) input is held to the length seen in `fit`."""
-        if hasattr(X, "__array__") or is_frame(X) or (reset and _is_nested_array(X)):
-            given, X = X, as_array(X)
-            is_plain = X.ndim == 2 or (X.ndim == 1 and X.dtype != object)
-            if is_plain and (reset or hasattr(self, "n_features_in_")):
-                validate_data(self, given, reset=reset, dtype=None, ensure_all_finite=False)
-        return as_collection(X, missing=self.missing)
-
-
-def _is_nested_array(X: Any) -> bool:
-    """Whether X is equally long lists of numbers, which scikit-learn takes for an array."""
-    if not isinstance(X, list) or not all(isinstance(row, list) and row for row in X):
-        return False
-    return len({len(row) for row in X}) == 1 and all(np.isscalar(row[0]) for row in X)
 
 
 class ProfileClassifier(ClassifierMixin, _ProfileModel):
@@ -152,8 +119,8 @@ class ProfileClassifier(ClassifierMixin, _ProfileModel):
     ----------
     amplitude
         False makes the model blind to each channel's level and unit.
-    pairs, missing, n_jobs
-        As for `tsvista.feature_vector`. Pairs default to a ring.
+    pairs, missing, time_axis, n_jobs
+        As for `tsvista.feature_table`. Pairs default to a ring.
     class_weight
         None, "balanced", or a mapping from classes to weights. A class of weight 2 has twice the
         odds that its share of the training cases would give it.
@@ -183,6 +150,7 @@ class ProfileClassifier(ClassifierMixin, _ProfileModel):
         pairs: Any = None,
         missing: Missing = "error",
         class_weight: Literal["balanced"] | dict[Any, float] | None = None,
+        time_axis: int | None = None,
         random_state: Any = 0,
         n_jobs: int | None = 1,
     ) -> None:
@@ -190,6 +158,7 @@ class ProfileClassifier(ClassifierMixin, _ProfileModel):
             amplitude=amplitude,
             pairs=pairs,
             missing=missing,
+            time_axis=time_axis,
             random_state=random_state,
             n_jobs=n_jobs,
         )
@@ -240,7 +209,7 @@ class ProfileRegressor(RegressorMixin, _ProfileModel):
 
     Parameters
     ----------
-    amplitude, pairs, missing, random_state, n_jobs
+    amplitude, pairs, missing, time_axis, random_state, n_jobs
         As for `ProfileClassifier`, and so are the attributes `channels_` and `member_weights_`.
 
     Examples
