@@ -12,15 +12,13 @@ import tsvista as tv
 from tests.nulls import NULLS, logistic
 
 SETS = ["mhvg", "topology", "irreversibility"]
-N_COPIES = 99
 
 
 def rejections(method: str, make: object, channels: int, trials: int) -> pd.Series:
     """The share of trials in which each column is found to differ from its copies."""
     rng = np.random.default_rng(2027)
     cases = [make(rng, channels) for _ in range(trials)]
-    options = {"surrogates": method, "n_surrogates": N_COPIES, "missing": "interpolate"}
-    table = tv.feature_table(cases, SETS, n_jobs=-1, **options)
+    table = tv.feature_table(cases, SETS, n_jobs=-1, surrogates=method, missing="interpolate")
     return (table.filter(regex="__p$") <= 0.05).mean()
 
 
@@ -34,7 +32,7 @@ def main(trials: int = 200, *words: str) -> None:
             print(f"| {name} | {method} | {channels} | {shares.mean():.1%} | {worst} |", flush=True)
     found = rejections("phase", logistic, 1, int(trials))
     print("\nA noisy logistic map is found by:")
-    print(found.filter(regex="ch0__(irreversibility|local_minima|mean_degree)__").to_string())
+    print(found.filter(regex="ch0__irreversibility__").to_string())
 
 
 if __name__ == "__main__":

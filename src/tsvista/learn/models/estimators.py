@@ -89,7 +89,7 @@ class _ProfileModel(BaseEstimator):
 
     def _training_table(self, X: Any) -> tuple[FeatureTable, list[str]]:
         """The table, and the family of each column."""
-        vars(self).pop("ensemble_", None)
+        self.__dict__.pop("ensemble_", None)
         options = resolved(
             FeatureOptions(SETS, self.missing, pairs=self.pairs, amplitude=bool(self.amplitude))
         )
