@@ -26,9 +26,9 @@ from sklearn.model_selection import RepeatedStratifiedKFold  # noqa: E402
 
 import tsvista as tv  # noqa: E402
 from benchmarks.rivals import catch22  # noqa: E402
-from tsvista.learn.models.table import FeatureTable  # noqa: E402
+from tsvista.features.describing import records_of  # noqa: E402
+from tsvista.learn.models.estimators import SETS  # noqa: E402
 from tsvista.learn.models.training import fit_classes  # noqa: E402
-from tsvista.series.collection import as_collection  # noqa: E402
 
 
 def problems(folder):
@@ -43,9 +43,10 @@ def problems(folder):
 
 def table_of(X):
     """The estimators' features, and the family of each column."""
-    cases = as_collection(X)
-    table = FeatureTable(cases.cases, cases.channels, amplitude=True, pairs=None, n_jobs=1)
-    return table[np.arange(len(X))], np.array([it.family for it in table.columns.meanings])
+    table = tv.feature_table(X, SETS, time_axis=-1)
+    return table.to_numpy(), np.array(
+        [it.meaning.family for it in records_of(table).columns.values()]
+    )
 
 
 def calibration_error(confidence, is_right):

@@ -10,7 +10,6 @@ import tsvista as tv
 from benchmarks.rivals import mhvg_table
 from benchmarks.shapes import UNTUNED, made
 from benchmarks.timing import Row, fixed_cost
-from tsvista.features.surrogates import copies
 
 RIVAL = "ts2vg + igraph"
 
@@ -51,7 +50,7 @@ def rows():
         mhvg_table(windows),
     )
     x = x[:, :200]
-    made_copies = mhvg_table([x, *copies(x, "phase", 199, 0)])
+    made_copies = mhvg_table([x, *tv.surrogates(x, "phase")])
     yield Row(
         "surrogate_test, 199 copies of 2 × 200",
         RIVAL,

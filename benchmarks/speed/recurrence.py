@@ -5,8 +5,6 @@ from functools import partial
 import tsvista as tv
 from benchmarks.shapes import heartbeats, made, quantised, seasons
 from benchmarks.timing import Row, fixed_cost
-from tsvista.features.sets import ordinal, rqa
-from tsvista.measures.states.rqa import RqaOptions
 
 
 def noise(t, rng):
@@ -78,7 +76,7 @@ def window_rows():
         yield Row(
             f"set rqa, seasons {count} × {length}, dimension=3",
             "pyunicorn",
-            partial(rqa.of_channels, X, RqaOptions(3)),
+            partial(tv.feature_table, X, tv.sets.Rqa(3)),
             lambda X=X: [unicorn_rqa(x, dimension=3, threshold="point") for x in X],
             goal=10,
         )
@@ -134,7 +132,7 @@ def ordinal_rows():
     ]:
         X = made(shape, count * length)[0].reshape(count, length)
         job = f"set ordinal, {shape.__name__} {count:,} × {length:,}, dimension={dimension}"
-        ours = partial(ordinal.of_channels, X, ordinal.OrdinalOptions(dimension))
+        ours = partial(tv.feature_table, X, tv.sets.Ordinal(dimension))
         yield Row(job, "antropy, the entropy alone", ours, partial(entropies, X, dimension))
     for shape, length, dimension in [
         (noise, 100, 3),

@@ -67,8 +67,9 @@ def test_exports_read_rightly_or_are_refused_with_advice_that_does(data, tsvista
     for name, expected in json.loads((data / "exports/expected.json").read_text()).items():
         path = data / "exports" / name
         (cases, _), options = followed(partial(tv.read_collection, path))
-        first = next(iter(cases.values()))
-        found = [len(cases), len(first), first.iloc[0].tolist(), first.iloc[-1].tolist()]
+        is_long = "--id" in expected.get("options", ())  # its rows are listed as the file has them
+        rows = np.concatenate(list(cases.values())[: None if is_long else 1])
+        found = [len(cases), len(rows), rows[0].tolist(), rows[-1].tolist()]
         assert found == [expected[it] for it in ("cases", "rows", "first_row", "last_row")], name
         assert not (expected["must_read"] and options), name
         printed = pd.read_csv(io.StringIO(followed_flags(tsvista, "features", path).out))

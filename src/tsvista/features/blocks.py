@@ -27,7 +27,7 @@ from tsvista.series.times import rate_of, times_of
 from tsvista.series.values.ties import without_ties
 
 _NANOSECONDS_PER_PIECE = 40_000_000
-_MOST_VALUES_PER_PIECE = 2**17
+_MOST_VALUES_PER_PIECE = 2**15
 
 
 class Block(NamedTuple):

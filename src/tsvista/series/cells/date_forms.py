@@ -46,7 +46,7 @@ _DAYS = (
 _PACKED_DAY = r"(?P<year>0000)(?P<month>00)(?P<day>00)"
 _PATTERNS = (
     *(rf"{_WEEKDAY}{day}(?:(?:[T_:]|,? +(?:at |- )?){_CLOCK})?" for day in _DAYS),
-    rf"{_PACKED_DAY}[T_ -]{_PACKED_CLOCK}",
+    rf"{_PACKED_DAY}[T_ :-]{_PACKED_CLOCK}",
     rf"{_PACKED_DAY}[T_ ]{_CLOCK}",
     rf"{_WEEKDAY}{_NAME} +{_DAY} {_CLOCK} (?P<year>0000)",
     r"(?P<year>0000)(?:[-/年]|-?M)(?P<month>00?)月?",
