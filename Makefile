@@ -16,7 +16,7 @@ test-floors: $(VENV)/.has-tsvista
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(VENV)-floors
 	$(BIN)/uv pip install --quiet --python $(VENV)-floors --resolution lowest-direct \
-		--editable ".[graphs,dask]" --group test
+		--editable ".[graphs,dask,devices]" --group test
 	$(VENV)-floors/bin/python -m pytest -n 2 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.has-lint
@@ -35,5 +35,5 @@ $(VENV)/.has-tsvista: pyproject.toml
 	touch $@
 
 $(VENV)/.has-%: $(VENV)/.has-tsvista
-	$(BIN)/python -m pip install --quiet --no-compile --editable ".[graphs,dask]" --group $*
+	$(BIN)/python -m pip install --quiet --no-compile --editable ".[graphs,dask,devices]" --group $*
 	touch $@

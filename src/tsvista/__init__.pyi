@@ -48,3 +48,5 @@ from .measures.states.rqa import joint_rqa as joint_rqa
 from .measures.states.rqa import rqa as rqa
 
 __version__: str
+from .features.stream import Stream as Stream
+from .io.reading import read_annotations as read_annotations

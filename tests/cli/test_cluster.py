@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import tsvista as tv
+from tests.nulls import autoregressive
 
 
 @pytest.fixture
@@ -40,6 +41,28 @@ def test_every_set_is_clustered_as_in_the_library(feature_set, tsvista, recordin
     np.testing.assert_allclose(pd.read_csv(tmp_path / "out" / "features.csv", index_col=0), table)
     clusters = pd.read_csv(tmp_path / "out" / "assignments.csv")["cluster"]
     np.testing.assert_array_equal(clusters, tv.cluster(table, 2, rng=5).labels)
+
+
+def test_clusters_follow_the_process_and_not_the_length(tsvista, rng, tmp_path):
+    for at, length in enumerate(rng.integers(500, 3000, 24)):
+        folder = tmp_path / "in" / str(at % 2)
+        folder.mkdir(parents=True, exist_ok=True)
+        np.save(folder / f"{at}.npy", autoregressive(rng, 1, length, 0.2 + 0.2 * (at % 2))[0])
+    run = tsvista("cluster", tmp_path / "in", "-o", tmp_path / "profile", "-k", 2)
+    assert ("ARI 1.000" in run.err, "lengths" in run.err) == (True, False)
+    run = tsvista("cluster", tmp_path / "in", "-o", tmp_path / "paper", "-k", 2, "--set", "mhvg")
+    assert "follow the series' lengths" in run.err
+
+
+def test_the_report_says_when_ties_drive_a_feature(tsvista, rng, tmp_path):
+    np.save(
+        tmp_path / "x.npy", np.round(rng.normal(size=(20, 1, 900)) * np.c_[1:21][..., None] / 4)
+    )
+    for ties, is_said in [("keep", True), ("break", False)]:
+        tsvista(
+            "cluster", tmp_path / "x.npy", "-o", tmp_path / ties, "--ties", ties, "--set", "mhvg"
+        )
+        assert ("Ties drive" in (tmp_path / ties / "report.html").read_text("utf-8")) == is_said
 
 
 def test_groups_choose_the_features(tsvista, recordings, tmp_path):

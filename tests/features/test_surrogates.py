@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import tsvista as tv
+from tests.nulls import NULLS, logistic
 from tsvista._runtime.choices import SURROGATES
 
 
@@ -43,6 +44,23 @@ def test_a_true_null_is_rejected_about_one_time_in_twenty(method, rng):
     table = tv.feature_table(cases, surrogates=method, n_surrogates=39)
     p = table.filter(regex="(path_length|modularity|jsd|ratio_degree)__p$")
     assert 0.03 <= (p <= 0.05).to_numpy().mean() <= 0.07
+
+
+@pytest.mark.parametrize("name", NULLS)
+def test_the_level_holds_on_series_as_recorders_give_them(name, rng):
+    method, make = NULLS[name]
+    cases = [make(rng, 1)[:, :250] for _ in range(30)]
+    options = {"surrogates": method, "n_surrogates": 39, "missing": "interpolate"}
+    table = tv.feature_table(cases, "topology,irreversibility", **options)
+    rejections = (table.filter(regex="__p$") <= 0.05).sum()
+    assert rejections.max() <= 6  # at 5%, more of 30 happen once in 1,700 columns
+    assert rejections.mean() <= 0.07 * len(cases)
+
+
+def test_a_noisy_logistic_map_is_found(rng):
+    cases = [logistic(rng, 1) for _ in range(10)]
+    table = tv.feature_table(cases, "irreversibility", surrogates="phase", n_surrogates=39)
+    assert (table["ch0__irreversibility__p"] <= 0.05).all()
 
 
 def test_shifts_detect_the_coupling_of_the_strong_var():

@@ -64,7 +64,7 @@ def test_the_first_advice_ends_in_the_right_series(name, saved, tsvista):
     path = saved((REFUSED | READ)[name])
     frame, options = followed(partial(tv.read, path))
     np.testing.assert_array_equal(frame[:24], np.c_[X, Y])
-    assert len(frame) == 24 + (("gap" in name and "mostly" not in name) or "marker" in name)
+    assert len(frame) == 24 + ("marker" in name)  # a gap at the end is dropped, not filled
     assert name in REFUSED or not options
     printed = pd.read_csv(io.StringIO(followed_flags(tsvista, "features", path).out))
     np.testing.assert_allclose(printed.filter(like="__").iloc[0], tv.feature_vector(frame))

@@ -89,5 +89,7 @@ def test_exports_of_several_files_or_rates(data, tsvista):
     np.testing.assert_array_equal(labels[: len(stored[1])], stored[1].ravel())
     cases, labels = tv.read_collection(folder / "two_rates.ts", columns=2)
     assert (cases["two_rates/0"]["ch1"].tolist(), labels.tolist()) == ([3, 1, 2, 4], [70.5, 80.5])
-    for name, cause in [("stars_run_together", "fixed-width"), ("readings_json", "JSON")]:
-        assert cause in tsvista("features", folder / f"{name}.txt").err
+    assert "fixed-width" in tsvista("features", folder / "stars_run_together.txt").err
+    records = json.loads((folder / "readings_json.txt").read_text())
+    values = [float(it["value"]) for it in records]
+    assert tv.read(folder / "readings_json.txt")["value"].tolist() == values

@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 import time
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ import pandas as pd
 import pytest
 
 import tsvista as tv
+from tests.recordings import save_edf
 from tsvista.io.options import ReadOptions
 from tsvista.io.sources import find_sources
 from tsvista.jobs.engine import held_files
@@ -19,6 +21,7 @@ from tsvista.jobs.engine.checkpoint import Checkpoint, checkpoint_for
 from tsvista.jobs.engine.inputs import stamped
 from tsvista.jobs.features import work as feature_work
 from tsvista.jobs.features.work import FeatureWork
+from tsvista.jobs.images import work as images_work
 
 
 def save(path, values):
@@ -215,7 +218,7 @@ def test_a_collection_larger_than_its_share_of_memory_is_streamed(tmp_path, rng,
     np.save(tmp_path / "many.npy", cases)
     monkeypatch.setattr(held_files, "_MOST_BYTES_OF_A_FILE", 1)
     monkeypatch.setattr(feature_work, "NANOSECONDS_PER_PART", 4_000_000)
-    file = stamped(find_sources(tmp_path / "many.npy")[0], remote=False)
+    file = stamped(find_sources(tmp_path / "many.npy")[0], ReadOptions(), remote=False)
     streamed = held_files.StreamedCases(held_files.Reading(file, ReadOptions(), True))
     assert (len(streamed), len(streamed._held)) == (60, 4)
     assert all((streamed[at].data.values == cases[at]).all() for at in (59, 3, 40, 2))
@@ -291,3 +294,25 @@ def test_a_mistake_is_one_line_and_changes_no_file(
     errors = [line for line in result.err.splitlines() if line.startswith("error: ")]
     assert (result.status > 0, len(errors), message in errors[0]) == (True, 1, True)
     assert (tmp_path / "r.csv").read_text() == before
+
+
+def test_a_long_recording_is_read_a_stretch_at_a_time(tmp_path, rng, monkeypatch):
+    notes = [(0, 1200, "W"), (1200, 2400, "N2")]
+    path = save_edf(
+        tmp_path / "night.edf", {it: rng.normal(size=3600 * 256) for it in "abcdefgh"}, 256, notes
+    )
+    monkeypatch.setattr(feature_work, "_MOST_VALUES_PER_PART", 2**16)
+    monkeypatch.setattr(images_work, "VALUES_PER_PART", 2**16)
+    options = {"read": {"annotations": True}, "window": "30s", "n_jobs": 1}
+    jobs = [
+        lambda: tv.write_features(path, tmp_path / "f.parquet", "ties", **options),
+        lambda: tv.write_images(path, tmp_path / "i.npy", size=8, **options),
+    ]
+    for job in jobs:
+        job()
+        tracemalloc.start()
+        assert job().n_rows == 120
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert peak < 8 * 3600 * 256 * 8 / 2
+    assert pd.read_parquet(tmp_path / "f.parquet")["label"].tolist() == ["W"] * 40 + ["N2"] * 80

@@ -16,6 +16,7 @@ import tsvista
 from tsvista.cli import commands
 from tsvista.cli.messages import say
 from tsvista.cli.option_groups import with_groups_spread
+from tsvista.cli.reading import with_bare_flags_filled
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
@@ -48,6 +49,7 @@ def run(arguments: list[str]) -> int:
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: say(f"warning: {message}")
         try:
+            arguments = with_bare_flags_filled(arguments)
             return build_app()(arguments or ["--help"], "tsvista", standalone_mode=False) or 0
         except (ValueError, OSError, ImportError, MemoryError) as error:
             say(f"error: {str(error) or type(error).__name__}")

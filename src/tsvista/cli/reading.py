@@ -36,6 +36,8 @@ def _option(panel: str, help_text: str, metavar: str | None = None) -> Any:
 
 
 _COLUMNS, _GAPS, _FORM = "Which columns", "Gaps and changes", "Form of the file"
+_RECORDINGS = "Recordings"
+OWN_ANNOTATIONS = "auto"
 
 
 @dataclasses.dataclass(frozen=True)
@@ -43,7 +45,8 @@ class FileOptions:
     """Give a command a parameter of this type, and it takes all of these options."""
 
     columns: Annotated[
-        list[str] | None, _option(_COLUMNS, "The channels, by name or by number from 1.", "A,B")
+        list[str] | None,
+        _option(_COLUMNS, "The channels, by name, number from 1 or pattern such as 'EEG*'.", "A,B"),
     ] = None
     exclude: Annotated[list[str] | None, _option(_COLUMNS, "Columns to leave out.", "A,B")] = None
     time: Annotated[
@@ -62,6 +65,24 @@ class FileOptions:
         str | None, _option(_COLUMNS, "The column naming each row's channel.", "NAME")
     ] = None
     label: Annotated[str | None, _option(_COLUMNS, "The column of classes.", "NAME")] = None
+    subject: Annotated[
+        str | None, _option(_COLUMNS, "The column that says whom each row is of.", "NAME")
+    ] = None
+    rate: Annotated[
+        float | None, _option(_RECORDINGS, "Samples in a second, if the file does not say.", "HZ")
+    ] = None
+    resample: Annotated[
+        float | None, _option(_RECORDINGS, "Filter, and bring all channels to this rate.", "HZ")
+    ] = None
+    annotations: Annotated[
+        str | None,
+        _option(
+            _RECORDINGS,
+            "Label windows by annotations: alone, the recording's own or those beside it; or a "
+            "hypnogram or table of start, end and label.",
+            "[FILE]",
+        ),
+    ] = None
     missing: Annotated[Missing, _option(_GAPS, "What to do with gaps.")] = _REFUSE
     na: Annotated[
         list[str] | None, _option(_GAPS, "A number or word that marks a gap; repeatable.", "TEXT")
@@ -73,7 +94,7 @@ class FileOptions:
         Transform | None, _option(_GAPS, "Use differences or log returns of the values.")
     ] = None
     sheet: Annotated[
-        str | None, _option(_FORM, "The sheet of a workbook, or array of an .npz.", "NAME")
+        str | None, _option(_FORM, "The sheet of a workbook, or one array of several.", "NAME")
     ] = None
     header: Annotated[
         int | None, _option(_FORM, "The line that holds the names; 0 for none.", "LINE")
@@ -95,7 +116,17 @@ class FileOptions:
         given = dataclasses.asdict(self).items()
         plain: dict[str, Any] = {k: v.value if isinstance(v, StrEnum) else v for k, v in given}
         plain["lines"] = self.lines and _first_and_last(self.lines)
+        is_own = self.annotations in (OWN_ANNOTATIONS, "True", "true")
+        plain["annotations"] = is_own or self.annotations or False
         return ReadOptions(**plain)
+
+
+def with_bare_flags_filled(arguments: list[str]) -> list[str]:
+    """`--annotations` may stand without a value, which Typer cannot declare."""
+    return [
+        f"{it}={OWN_ANNOTATIONS}" if it == "--annotations" and following.startswith("-") else it
+        for it, following in zip(arguments, [*arguments[1:], "-"], strict=False)
+    ]
 
 
 def _first_and_last(lines: str) -> tuple[int | None, int | None]:

@@ -122,11 +122,17 @@ def checked_cut(
 ) -> Cut:
     """The windows, once they are known to be long enough."""
     cut = windows.cut(series, may_be_short)
-    if len(cut.starts) and cut.width < least_window(options):
-        raise ValueError(
-            f"the window must hold at least {least_window(options)} steps, not {cut.width}"
-        )
+    if len(cut.starts):
+        check_width(cut.width, options)
     return cut
+
+
+def check_width(width: int, options: FeatureOptions) -> None:
+    """Refuse windows that are too short for the sets."""
+    if width < least_window(options):
+        raise ValueError(
+            f"the window must hold at least {least_window(options)} steps, not {width}"
+        )
 
 
 def window_ends(series: Series, cut: Cut) -> pd.Index:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from datetime import time
 from typing import Any, NamedTuple
 
 from tsvista.io.options import ReadOptions
-from tsvista.series.cells.table import Table
+from tsvista.series.devices.annotations import Annotation
 from tsvista.series.forms import with_gaps
 from tsvista.series.tables.markers import without_markers
 from tsvista.series.tables.recordings import Recording
@@ -20,21 +21,11 @@ class Contents(NamedTuple):
     """Whether the keys are the user's own names for the cases, not their positions."""
     explain: Callable[[], list[tuple[str, str, str, str]]] | None = None
     """For a table: each column's number, name and role, and the reason for that."""
-
-
-def chosen_channels(names: list[str], options: ReadOptions) -> list[int]:
-    """The positions that `columns` and `exclude` leave, in a file that is no table."""
-    for option in ("id", "channel", "age"):
-        if getattr(options, option):
-            raise ValueError(f"it is no table, so it has no column for {option}=")
-    if not (options.columns or options.exclude):
-        return list(range(len(names)))
-    channels = Table(names, [], str)
-    chosen = channels.find(options.columns, "columns") or range(len(names))
-    excluded = channels.find(options.exclude, "exclude")
-    if not (kept := [at for at in chosen if at not in excluded]):
-        raise ValueError("exclude= leaves no channel")
-    return kept
+    annotations: Callable[[], list[Annotation]] | None = None
+    clock: Callable[[], time] | None = None
+    """The time of day at which the recording began."""
+    are_segments: bool = False
+    """Whether the recordings are stretches of one."""
 
 
 def array_recording(

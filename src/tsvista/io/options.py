@@ -1,8 +1,8 @@
 """The options of reading. Each overrides a decision that is otherwise made from the file."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
 from tsvista._runtime.checks import check_choice, check_count, check_rate
@@ -45,7 +45,9 @@ class ReadOptions(TableOptions):
         check_rate(self.rate)
         check_rate(self.resample, "resample")
         if not isinstance(self.annotations, bool):
-            object.__setattr__(self, "annotations", os.fspath(self.annotations))
+            object.__setattr__(
+                self, "annotations", str(Path(self.annotations).expanduser().absolute())
+            )
         check_choice("rows", self.rows, (None, *ROWS))
         check_choice("transform", self.transform, (None, *TRANSFORMS))
         if self.missing == "keep" and self.transform is not None:

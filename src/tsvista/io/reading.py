@@ -4,6 +4,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any, Literal
 
@@ -11,23 +12,34 @@ import numpy as np
 import pandas as pd
 
 from tsvista._runtime.arrays import Array
-from tsvista._runtime.choices import Missing, Transform
+from tsvista._runtime.choices import MIN_COVERAGE, Missing, Transform
 from tsvista._runtime.files import PathLike
 from tsvista._runtime.signatures import among, naming_the_nearest
 from tsvista._runtime.wording import counted
-from tsvista.io.cases import Case, cases_in, read_cases
-from tsvista.io.contents import Contents
+from tsvista.io.annotations import annotations_for, without_annotations
+from tsvista.io.cases import Case, cases_in, opened, read_cases
+from tsvista.io.contents import Contents, in_channel
+from tsvista.io.epochs import epochs_of
 from tsvista.io.options import Lines, ReadOptions, RowKind
 from tsvista.io.sources import Source, find_sources
 from tsvista.io.unpacking import Expected
 from tsvista.series.cleaning import rows_left
+from tsvista.series.devices.annotations import Annotation
+from tsvista.series.devices.mne_objects import annotations_of
+from tsvista.series.foreign import foreign_series, is_foreign
 from tsvista.series.frames import frame_recordings, is_frame, to_frame
 from tsvista.series.options import Columns, DateOrder, Repeats
 from tsvista.series.tables.account import summary
+from tsvista.series.tables.recordings import Recording
+from tsvista.series.times import Duration
+from tsvista.series.windows import windows_of
 
 
 class Cases(dict[str, pd.DataFrame]):
     """Frames by name. A whole number takes one by its place, as scikit-learn's splitters do."""
+
+    groups: Array
+    """Each case's subject, or the recording that it was cut from."""
 
     def __missing__(self, key: Any) -> pd.DataFrame:
         if not isinstance(key, int | np.integer):
@@ -46,6 +58,8 @@ def read(
     id: Columns = None,
     channel: str | int | None = None,
     label: str | int | None = None,
+    rate: float | None = None,
+    resample: float | None = None,
     repeats: Repeats = ReadOptions.repeats,
     missing: Missing | Literal["keep"] = ReadOptions.missing,
     na: Any = None,
@@ -68,7 +82,7 @@ def read(
     Parameters
     ----------
     path
-        A file, or a data frame that is to be interpreted as a file would be.
+        A file; or a data frame, or an object of MNE or xarray, to be read as a file would be.
     columns
         The channels, in this order. By default, every column of numbers that is a measurement.
     exclude
@@ -79,6 +93,10 @@ def read(
         A time column that counts backwards. The index is then its negative.
     id, channel, label
         In a long table, the columns that name each row's case, channel and class.
+    rate
+        The samples in a second, where the file does not say.
+    resample
+        Bring every channel to this rate, after a filter against aliasing.
     repeats
         What to do with rows that share a time: "keep" them all, or take their "mean", the "first"
         or the "last".
@@ -120,15 +138,16 @@ def read(
     [995.25, 1020.5]
     """
     options = among(locals(), ReadOptions)
-    if is_frame(path) or isinstance(path, pd.Series):
-        cases = _frame_cases(path, options)
+    if is_frame(path) or isinstance(path, pd.Series) or is_foreign(path):
+        cases = list(_cases_in_memory(path, options, is_one=True))
     elif len(sources := find_sources(path)) == 1:
         cases = list(islice(read_cases(sources[0], options, expected="series"), 2))
     else:
         cases = read_all(sources, options)
     if len(cases) > 1:
         name = "the frame" if is_frame(path) else path
-        raise ValueError(f"{name} holds several cases; read it with tsvista.read_collection")
+        what = "separate stretches" if cases[0].is_segment else "cases"
+        raise ValueError(f"{name} holds several {what}; read it with tsvista.read_collection")
     return _frame(cases[0], options)
 
 
@@ -136,6 +155,11 @@ def read(
 def read_collection(
     paths: PathLike | Iterable[PathLike] | Any,
     *,
+    window: int | Duration | None = None,
+    step: int | Duration | None = None,
+    max_gap: float | Duration | None = None,
+    annotations: bool | PathLike = False,
+    subject: str | int | None = None,
     columns: Columns = None,
     exclude: Columns = None,
     time: Columns = None,
@@ -143,6 +167,8 @@ def read_collection(
     id: Columns = None,
     channel: str | int | None = None,
     label: str | int | None = None,
+    rate: float | None = None,
+    resample: float | None = None,
     repeats: Repeats = ReadOptions.repeats,
     missing: Missing | Literal["keep"] = ReadOptions.missing,
     na: Any = None,
@@ -163,16 +189,24 @@ def read_collection(
     ----------
     paths
         Files, folders whose subfolders are classes, the archives' files of cases, or a long table
-        or frame (with `id`).
+        or frame (with `id`). A zip archive is read as its folder would be.
+    window, step, max_gap
+        Cut each recording into epochs, as `rolling_features` does. By default they do not overlap.
+    annotations
+        Label the epochs: True for the recording's own annotations or those beside it, or the path
+        of a hypnogram or of a table of start, end and label. An epoch without one label is skipped.
+    subject
+        The column that says whom each row is of.
     columns, exclude, time, age, id, channel, label, repeats, missing, na, not_na, transform
         As for `read`.
-    sheet, header, lines, rows, separator, decimal, encoding, date_order
+    rate, resample, sheet, header, lines, rows, separator, decimal, encoding, date_order
         As for `read`.
 
     Returns
     -------
     cases : dict of pandas.DataFrame
-        A frame for each name, as `read` gives it. scikit-learn's cross-validation can split them.
+        A frame for each name, as `read` gives it. scikit-learn's cross-validation can split them,
+        and ``cases.groups`` holds each one's subject or recording, for its `groups`.
     labels : numpy.ndarray or None
         A label for each case, if any has one.
 
@@ -186,11 +220,44 @@ def read_collection(
     (['ann', 'bo'], ['slow', 'fast'])
     """
     options = among(locals(), ReadOptions)
-    if is_frame(paths):
-        cases = _frame_cases(paths, options)
+    windows = windows_of(window, window if step is None else step, MIN_COVERAGE, max_gap)
+    if is_frame(paths) or is_foreign(paths):
+        cases = list(_cases_in_memory(paths, options, is_one=False, clean=windows is None))
     else:
-        cases = read_all(find_sources(paths), options, expected="collection")
-    return Cases({case.name: _frame(case, options) for case in cases}), labels_of(cases)
+        cases = read_all(find_sources(paths), options, clean=windows is None, expected="collection")
+    cases = cases if windows is None else epochs_of(cases, windows, options)
+    frames = Cases({case.name: _frame(case, options) for case in cases})
+    frames.groups = np.array([case.data.subject or case.name for case in cases])
+    return frames, labels_of(cases)
+
+
+def read_annotations(path: PathLike, annotations: PathLike | None = None) -> pd.DataFrame:
+    """The annotations of a recording, as `read_collection` finds them.
+
+    Parameters
+    ----------
+    path
+        The recording.
+    annotations
+        A hypnogram or a table, in place of its own annotations or those beside it.
+
+    Returns
+    -------
+    pandas.DataFrame
+        `start`, `end` and `label`, in seconds from the recording's start unless they are dates. A
+        mere mark ends where it starts.
+
+    Examples
+    --------
+    >>> import pathlib, tsvista as tv
+    >>> _ = pathlib.Path("walk.csv").write_text("x\\n3\\n1\\n2\\n")
+    >>> _ = pathlib.Path("walk_events.csv").write_text("onset,duration,label\\n0.5,2,stairs\\n")
+    >>> tv.read_annotations("walk.csv").iloc[0].to_dict()
+    {'start': 0.5, 'end': 2.5, 'label': 'stairs'}
+    """
+    source, options = find_sources(path)[0], ReadOptions(annotations=annotations or True)  # type: ignore[arg-type]
+    with opened(source, options, "either") as contents:
+        return pd.DataFrame(annotations_for(contents, source, options), columns=Annotation._fields)
 
 
 def read_all(
@@ -203,7 +270,7 @@ def read_all(
     """The cases of all files. Those with the usual channels have them in one order."""
     found = [
         (source, case)
-        for source in sources
+        for source in without_annotations(sources, options)
         for case in read_cases(source, options, clean=clean, expected=expected)
     ]
     counts = Counter(frozenset(case.data.channels) for _, case in found if case.data.length > 1)
@@ -213,7 +280,7 @@ def read_all(
     for source, case in found:
         series = case.data
         if order and holds_details(series.channels, series.length, order):
-            warnings.warn(set_aside(source.path), stacklevel=4)
+            warnings.warn(set_aside(source.title), stacklevel=4)
             continue
         if series.channels != order and frozenset(series.channels) == usual:
             case = replace(case, data=series.pick(list(map(series.position, order))))
@@ -249,10 +316,18 @@ def summary_of(cases: list[Case]) -> str:
     return "; ".join(parts + [rows_left(left, left + dropped)] * (dropped > 0 < len(cases) - 1))
 
 
-def _frame_cases(frame: Any, options: ReadOptions) -> list[Case]:
-    recordings = frame_recordings(frame, options)
-    contents = Contents(summary(recordings), recordings, keys_are_names=True)
-    return list(cases_in(contents, Source("", "frame", is_alone=True), options, clean=True))
+def _cases_in_memory(
+    data: Any, options: ReadOptions, *, is_one: bool, clean: bool = True
+) -> Iterable[Case]:
+    if is_foreign(data):
+        found = foreign_series(data, options, is_one=is_one).items()
+        recordings = [Recording(key, it, in_channel(it.channels)) for key, it in found]
+        own = partial(annotations_of, data) if hasattr(data, "first_time") else None
+        contents = Contents([type(data).__name__], recordings, True, annotations=own)
+    else:
+        table = frame_recordings(data, options)
+        contents = Contents(summary(table), table, keys_are_names=True)
+    return cases_in(contents, Source("", "frame", is_alone=True), options, clean)
 
 
 def _frame(case: Case, options: ReadOptions) -> pd.DataFrame:

@@ -3,13 +3,17 @@
 import glob
 import os
 import re
+import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 
 from tsvista._runtime.files import PathLike
-from tsvista.io.formats.registry import SUFFIX
+from tsvista.io import limits
+from tsvista.io.companions import belonging_to_others, companions_of, record_of
+from tsvista.io.formats.registry import JSON, SUFFIX
 from tsvista.io.own_outputs import files_of_array_sets, is_own_folder
 
 STANDARD_INPUT = "-"
@@ -40,6 +44,17 @@ class Source:
     side: str | None = None
     """Which of "train", "val" and "test" its folder or its name puts it in."""
     labels_path: str | None = None
+    member: str | None = None
+    """Its name inside the zip archive at `path`."""
+    content: bytes | None = field(default=None, repr=False)
+    """Its bytes, if they have been read already."""
+
+    @property
+    def title(self) -> str:
+        """Its name for a message."""
+        if self.path == STANDARD_INPUT:
+            return "standard input"
+        return self.path if self.member is None else f"{self.path}/{self.member}"
 
 
 def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
@@ -51,6 +66,9 @@ def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
         os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
     ]
     given = [match for path in given for match in _expanded(path)]
+    records = {head: None for path in given if (head := record_of(path)) != path}
+    given = [path for path in given if record_of(path) == path]
+    given = _without_companions(given + [it for it in records if Path(it) not in map(Path, given)])
     if not given:
         raise ValueError("no file was given")
     found: list[Source] = []
@@ -58,9 +76,11 @@ def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
         is_folder = path != STANDARD_INPUT and Path(path).is_dir()
         if is_folder and not parts_of_dataset(path):
             found += _in_folder(path, is_one_of_several=len(given) > 1)
+        elif members := _members(path):
+            found += _in_archive(path, members, (Path(path).stem,) * (len(given) > 1))
         elif path == STANDARD_INPUT or Path(path).exists():
             own = (Path(path).resolve() if is_folder else Path(path)).name
-            name = "stdin" if path == STANDARD_INPUT else _without_suffix(own)
+            name = "stdin" if path == STANDARD_INPUT else without_suffix(own)
             found.append(Source(path, _as_text(name), is_alone=len(given) == 1))
         else:
             raise NoSuchFileError(f"{path}: there is no such file or folder")
@@ -78,6 +98,7 @@ def files_of(source: Source) -> list[str]:
     """Every file that reading a source will open."""
     is_folder = source.path != STANDARD_INPUT and Path(source.path).is_dir()
     own = parts_of_dataset(source.path) if is_folder else [source.path]
+    own += map(str, companions_of(Path(source.path)))
     return own + ([source.labels_path] if source.labels_path else [])
 
 
@@ -112,7 +133,8 @@ class NoSuchFileError(FileNotFoundError, ValueError):
     """Bad input, and also what `open` would raise."""
 
 
-def _without_suffix(name: str) -> str:
+def without_suffix(name: str) -> str:
+    """A file's name as that of a case."""
     return SUFFIX.sub("", name) or name
 
 
@@ -170,13 +192,66 @@ def _side(name: str, label: str) -> str | None:
 def _in_folder(folder: str, is_one_of_several: bool) -> list[Source]:
     # Several folders are each a class, or a split, as if their parent had been given.
     top = (Path(folder).resolve().name,) if is_one_of_several else ()
-    sources = [
-        Source(path, _as_text("/".join((*top, *inside, _without_suffix(name)))))
-        for path, inside, name in _files(folder, (), set())
-    ]
+    files = list(_files(folder, (), set()))
+    kept, sources = set(_without_companions(_without_json([path for path, _, _ in files]))), []
+    for path, inside, name in (it for it in files if it[0] in kept):
+        place = (*top, *inside, without_suffix(name))
+        members = _members(path)
+        sources += _in_archive(path, members, place) or [Source(path, _as_text("/".join(place)))]
     if not sources:
         raise ValueError(f"{folder}: the folder holds no data file, such as .csv, .xlsx or .npy")
     return sources
+
+
+def _without_companions(paths: list[str]) -> list[str]:
+    others = belonging_to_others(paths)
+    return [it for it in paths if Path(it) not in others] if others else paths
+
+
+def _without_json(names: list[str]) -> list[str]:
+    """Beside other files, JSON is what describes them."""
+    return [it for it in names if not it.lower().endswith(JSON)] or names
+
+
+def open_archive(path: str) -> zipfile.ZipFile:
+    """The last archive stays open: its list of files takes longer to read than any of them."""
+    status = Path(path).stat()
+    return _archive(Path(path).absolute(), (status.st_size, status.st_mtime_ns, os.getpid()))
+
+
+@lru_cache(maxsize=1)
+def _archive(path: Path, _stamp: tuple[int, ...]) -> zipfile.ZipFile:
+    return zipfile.ZipFile(path)
+
+
+def _members(path: str) -> list[str]:
+    """The files of data in a zip archive that stands for a folder."""
+    if not (path.lower().endswith(".zip") and Path(path).is_file() and zipfile.is_zipfile(path)):
+        return []
+    try:
+        entries = [it for it in open_archive(path).infolist() if not it.is_dir()]
+    except zipfile.BadZipFile:  # reading it will say so
+        return []
+    names = [it.filename for it in entries if not it.filename.startswith("__MACOSX")]
+    if len(names) < 2 or all(it.endswith(".npy") and "/" not in it for it in names):
+        return []
+    limit = max(limits.SMALL_BYTES, limits.MAX_EXPANSION * Path(path).stat().st_size)
+    if sum(it.file_size for it in entries) > limit:
+        raise ValueError(f"{path}: it holds more than the limit of {limit:,} bytes when unpacked")
+    data = [
+        it for it in names if SUFFIX.search(it) and not any(map(_NOT_DATA.match, it.split("/")))
+    ]
+    return sorted(_without_json(data), key=_natural_order)
+
+
+def _in_archive(path: str, members: list[str], top: tuple[str, ...]) -> list[Source]:
+    """A folder that holds all the rest is the archive itself, and no class."""
+    places = [tuple(without_suffix(it).split("/")) for it in members]
+    depth = len(os.path.commonprefix([place[:-1] for place in places]))  # noqa: RUF071
+    return [
+        Source(path, "/".join(top + place[depth:]), member=member)
+        for place, member in zip(places, members, strict=True)
+    ]
 
 
 def _files(
@@ -209,15 +284,15 @@ def _named_apart(sources: list[Source]) -> list[Source]:
     if len(counts) == len(sources):
         return sources
     paths = {
-        it.path: Path(os.path.normpath(Path(it.path).absolute()))
+        it.title: Path(os.path.normpath(Path(it.path, it.member or "").absolute()))
         for it in sources
         if counts[it.name] > 1
     }
     depth = len(os.path.commonprefix([path.parent.parts for path in paths.values()]))  # noqa: RUF071
     long = {given: _as_text(Path(*path.parts[depth:]).as_posix()) for given, path in paths.items()}
-    short = {given: _without_suffix(name) for given, name in long.items()}
+    short = {given: without_suffix(name) for given, name in long.items()}
     for names in (short, long):
-        renamed = [replace(it, name=names[it.path]) if it.path in names else it for it in sources]
+        renamed = [replace(it, name=names.get(it.title, it.name)) for it in sources]
         name, count = Counter(source.name for source in renamed).most_common(1)[0]
         if count == 1:
             return renamed

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
@@ -21,7 +22,8 @@ from charset_normalizer import from_bytes
 
 from tsvista._runtime.wording import listed
 from tsvista.io import limits
-from tsvista.io.sources import STANDARD_INPUT
+from tsvista.io.companions import companions_of
+from tsvista.io.sources import STANDARD_INPUT, open_archive
 
 Expected = Literal["series", "collection", "one of many", "either"]
 """What the caller takes a file for, which settles what a 2-D array is."""
@@ -50,15 +52,43 @@ class File:
     encoding: str | None = None
     labels: str | None = None
     """The path of a file that holds the labels of this one's cases."""
+    member: str | None = None
+    """Its name inside the zip archive at `path`."""
+    given: bytes | None = None
+    """Its bytes, if they have been read already."""
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        path = Path(self.path)
-        self.name, self.suffix = path.name, path.suffix.lower()
-        self.is_folder: bool = self.path != STANDARD_INPUT and path.is_dir()
-        self.is_large = (
-            not self.is_folder and path.is_file() and path.stat().st_size > _LARGEST_LOADED
-        )
+        path = Path(self.member or self.path)
+        self.name: str = path.name
+        self.suffix: str = path.suffix.lower()
+        is_own = self.path != STANDARD_INPUT and self.member is None
+        self.is_folder: bool = is_own and path.is_dir()
+        self.is_large = is_own and path.is_file() and path.stat().st_size > _LARGEST_LOADED
+
+    @property
+    def size(self) -> int:
+        return Path(self.path).stat().st_size if self.head and self.is_large else len(self.content)
+
+    def part(self, start: int, size: int) -> bytes:
+        """Some bytes of the content. A large plain file is not loaded for them."""
+        if not (self.head and self.is_large):
+            return self.content[start : start + size]
+        with Path(self.path).open("rb") as file:
+            file.seek(start)
+            return file.read(size)
+
+    @cached_property
+    def companions(self) -> list[Path]:
+        return companions_of(Path(self.path))
+
+    def with_companions(self) -> Path:
+        """The path for a library that opens a record's files itself, once all are there."""
+        if self.member is not None or self.path == STANDARD_INPUT:
+            raise ValueError(f"a {self.suffix} file is read only from a folder; unpack it")
+        if lost := [it.name for it in self.companions if not it.is_file()]:
+            raise ValueError(f"it needs {listed(lost)} beside it, which is missing")
+        return Path(self.path).absolute()
 
     @cached_property
     def head(self) -> bytes:
@@ -74,10 +104,19 @@ class File:
     @cached_property
     def content(self) -> bytes:
         """Decompressed, and taken out of a zip archive that holds nothing else."""
-        content = _content_of(self.path)
+        content = _decompressed(self._stored())
         if content.startswith(_ZIP) and len(members := _zip_members(content)) == 1:
             return content if members[0].endswith(".npy") else zip_member(content, members[0])
         return content
+
+    def _stored(self) -> bytes:
+        if self.member is not None:
+            with refusing_damage("a zip archive"):
+                archive = open_archive(self.path)
+            limits.check_size(archive.getinfo(self.member).file_size, limits.MAX_BYTES, "bytes")
+            with refusing_damage("a zip archive"):
+                return archive.read(self.member)
+        return _bytes_of(self.path) if self.given is None else self.given
 
     @cached_property
     def members(self) -> list[str]:
@@ -106,8 +145,21 @@ def refusing_damage(kind: str) -> Iterator[None]:
         raise ValueError(f"it cannot be read as {kind}: {reason}") from error
 
 
-def _content_of(path: str) -> bytes:
-    """The bytes of a file or of standard input, decompressed."""
+def extra(module: str, name: str) -> Any:
+    """Import what one of the package's extras brings."""
+    try:
+        return import_module(module)
+    except ImportError:
+        raise MissingExtraError(
+            f"reading it needs {module}: pip install 'tsvista[{name}]'"
+        ) from None
+
+
+class MissingExtraError(ImportError, ValueError):
+    """Input that cannot be read, and also what `import` would raise."""
+
+
+def _bytes_of(path: str) -> bytes:
     if path == STANDARD_INPUT:
         content = _at_most(sys.stdin.buffer, limits.MAX_BYTES)
     else:
@@ -115,6 +167,10 @@ def _content_of(path: str) -> bytes:
             size = os.fstat(file.fileno()).st_size
             limits.check_size(size, limits.MAX_BYTES, "bytes")
             content = file.read() if size else _at_most(file, limits.MAX_BYTES)
+    return content
+
+
+def _decompressed(content: bytes) -> bytes:
     limits.check_size(len(content), limits.MAX_BYTES, "bytes")
     for signature, unpacker in _UNPACKERS.items():
         if content.startswith(signature):
@@ -180,8 +236,8 @@ def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
             raise ValueError(f"encoding={encoding!r} does not fit: {error}") from None
     if "\0" in text:
         raise ValueError(
-            "it is neither text nor a workbook, Parquet or NumPy file; "
-            "if it is text, name its encoding with encoding="
+            "it is neither text nor of a known format. Name a record of several files by its "
+            "header (.hea, .vhdr or .set); if it is text, name its encoding with encoding="
         )
     return text, encoding
 

@@ -9,6 +9,7 @@ from tsvista._runtime.arrays import Array
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import min_length
 from tsvista.series.collection import Collection, as_collection, has_channels_first, is_long_frame
+from tsvista.series.foreign import is_foreign
 from tsvista.series.frames import is_frame
 from tsvista.series.options import GUESS, TableOptions
 from tsvista.series.values.numbers import as_array
@@ -21,7 +22,8 @@ def cases_for(
     shortest, time_axis = min_length(options), estimator.time_axis
     for stale in ("channels_", "n_features_in_", "feature_names_in_") * reset:
         vars(estimator).pop(stale, None)
-    if (hasattr(X, "__array__") or is_frame(X)) and not is_long_frame(X, table):
+    is_array = (hasattr(X, "__array__") or is_frame(X)) and not is_foreign(X)
+    if is_array and not is_long_frame(X, table):
         cases = as_array(X)
         if cases.ndim == 2 and time_axis is None:  # to scikit-learn, rows are always cases
             time_axis = -1

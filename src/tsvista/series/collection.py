@@ -12,6 +12,7 @@ from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing, Transform
 from tsvista._runtime.wording import in_case, listed, spelled
 from tsvista.series.cleaning import cleaned, warn_of_dropped
+from tsvista.series.foreign import foreign_series, is_foreign
 from tsvista.series.forms import refuse_tall, with_gaps
 from tsvista.series.frames import frame_series, is_frame, panel_levels
 from tsvista.series.options import GUESS, TableOptions
@@ -189,6 +190,9 @@ def is_long_frame(data: Any, table: TableOptions) -> bool:
 
 
 def _named_cases(data: Any, table: TableOptions) -> tuple[Sequence[Any], Any]:
+    if is_foreign(data):
+        found = foreign_series(data, table, is_one=False)
+        return [0 if it is None else it for it in found], list(found.values())
     if is_long_frame(data, table):
         found = dict(
             frame_series(data, table if table.id else replace(table, id=panel_levels(data)))

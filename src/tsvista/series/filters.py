@@ -48,7 +48,8 @@ def band_passed(rows: Floats, band: tuple[float, float], rate: float | None) -> 
         )
     padding = min(rows.shape[1] - 1, int(3 * rate / (band[0] or band[1])))
     # A constant is taken off first, so that a flat channel stays exactly flat.
-    return frozen(sosfiltfilt(_sections(band, rate), rows - rows[:, :1], padlen=padding))
+    # The ends are mirrored: turning them over, as SciPy would, makes slow bands ring.
+    return frozen(sosfiltfilt(_sections(band, rate), rows - rows[:, :1], -1, "even", padding))
 
 
 @lru_cache(maxsize=64)

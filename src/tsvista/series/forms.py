@@ -12,6 +12,7 @@ from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing, Transform
 from tsvista._runtime.wording import in_case, listed, spelled
 from tsvista.series.cleaning import all_finite, cleaned
+from tsvista.series.foreign import foreign_series, is_foreign
 from tsvista.series.frames import frame_series, is_frame, is_in_order, is_time_index, to_frame
 from tsvista.series.options import GUESS, TableOptions
 from tsvista.series.series import MAX_LENGTH, Series, check_length, default_names
@@ -78,6 +79,8 @@ def with_gaps(
             and not table.names_columns
         ):
             return Series(frozen(data), default_names(count), (0,) * count)
+    if is_foreign(data):
+        return next(iter(foreign_series(data, table, is_one=True).values()))
     if isinstance(data, Mapping) and table.names_columns:
         import pandas as pd
 

@@ -53,12 +53,9 @@ def frame_series(frame: Any, options: TableOptions = GUESS) -> Iterator[tuple[An
 
 def frame_recordings(frame: Any, options: TableOptions) -> "Recordings":
     """Give each column of a frame its meaning."""
-    import pandas as pd
-
     from tsvista.series.tables.recordings import Recordings
 
-    if not isinstance(frame, pd.DataFrame):
-        frame = frame.to_frame() if isinstance(frame, pd.Series) else _to_pandas(frame)
+    frame = to_pandas(frame)
     if 0 in frame.shape:
         raise ValueError(f"the series is empty: it has no {'channels' if len(frame) else 'values'}")
     if options.repeats == "error" and frame.attrs.get("repeats") == "keep":
@@ -148,11 +145,13 @@ def _holds_floats(frame: Any) -> bool:
     return set(frame.dtypes.tolist()) == {np.dtype(float)}
 
 
-def _to_pandas(frame: Any) -> Any:
+def to_pandas(frame: Any) -> Any:
     """By way of Arrow's types, in which integers with gaps stay integers."""
     import pandas as pd
     import pyarrow as pa
 
+    if isinstance(frame, pd.DataFrame | pd.Series):
+        return frame.to_frame() if isinstance(frame, pd.Series) else frame
     return pa.table(frame).to_pandas(types_mapper=pd.ArrowDtype)
 
 

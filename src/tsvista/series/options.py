@@ -26,6 +26,7 @@ class TableOptions:
     id: Any = ()
     channel: str | int | None = None
     label: str | int | None = None
+    subject: str | int | None = None
     repeats: Repeats = "error"
     decimal: Literal[".", ","] | None = None
     date_order: DateOrder | None = None
@@ -50,8 +51,8 @@ class TableOptions:
     @property
     def names_columns(self) -> bool:
         """Whether any option speaks of a column."""
-        single = (self.age, self.channel, self.label)
-        return any((self.columns, self.exclude, self.time, self.id)) or single != (None,) * 3
+        single = (self.age, self.channel, self.label, self.subject)
+        return any((self.columns, self.exclude, self.time, self.id)) or single != (None,) * 4
 
 
 def _texts(given: Any) -> tuple[str, ...]:

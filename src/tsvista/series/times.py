@@ -79,12 +79,24 @@ def is_same_rate(one: float, other: float) -> bool:
     return abs(one - other) <= 0.01 * other
 
 
+def is_even(times: Floats, rate: float) -> bool:
+    """Whether no time lies half a step off the grid, or a packet, if samples share times."""
+    packet = len(times) / (1 + np.count_nonzero(np.diff(times)))
+    drift = abs(times - np.linspace(0, times[-1], len(times))).max() * rate
+    return bool(drift < (packet if packet > 1.5 else 0.45))
+
+
+def even_rate(times: Floats) -> float:
+    """The rate of evenly spaced seconds from 0, without the noise of their last digits."""
+    return float(f"{(len(times) - 1) / times[-1]:.9g}")
+
+
 def stretches(series: Series, max_gap: float | Duration | None) -> list[range]:
     """The runs of steps that no hole longer than `max_gap` parts.
 
     A plain number is in the units of the time column or, where that holds dates, in usual steps.
     """
-    if max_gap is None:
+    if max_gap is None or (series.rate and not series.is_timed):
         return [range(series.length)]
     ticks = _ticks(series)
     if ticks is None:

@@ -2,16 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 from numbers import Number, Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tsvista._runtime.arrays import Floats, Ints
+from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista._runtime.checks import check_count, check_rate
 from tsvista._runtime.choices import MIN_COVERAGE
 from tsvista.series.series import Series, Spans
-from tsvista.series.times import Duration, as_seconds, rate_of, seconds_of, stretches
+from tsvista.series.times import (
+    Duration,
+    as_seconds,
+    even_rate,
+    is_even,
+    rate_of,
+    seconds_of,
+    stretches,
+)
 
 
 class Cut(NamedTuple):
@@ -92,46 +101,68 @@ class Windows:
             max(length - width, 0) / in_steps(self.stride, "step", self.rate or rate)
         ) + 1, width
 
+    @property
+    def has_durations(self) -> bool:
+        return not (is_count(self.window) and is_count(self.stride))
+
+    def grid(self, rate: float | None, by_the_clock: bool = False) -> "Grid":
+        """Durations become numbers of rows, unless they go `by_the_clock`."""
+        in_rows = Grid(
+            round(in_steps(self.window, "window", rate)), in_steps(self.stride, "step", rate)
+        )
+        if not (by_the_clock and rate):
+            return in_rows
+        width, stride = (
+            it if is_count(it) else timedelta(seconds=max(as_seconds(it, ""), 1 / rate))
+            for it in (self.window, self.stride)
+        )
+        return Grid(width, stride, 1 / rate)
+
     def _in_stretch(self, series: Series, steps: range) -> tuple[Ints, Ints]:
-        has_durations = not (is_count(self.window) and is_count(self.stride))
-        rate = rate_of(series, self.rate) if has_durations else None
+        rate, times = rate_of(series, self.rate) if self.has_durations else None, None
         if rate and not (self.rate or series.rate):
             times = seconds_of(series.at(slice(steps.start, steps.stop)))
-            assert times is not None
-            if not _is_even(times, rate):
-                starts, stops = self._by_the_clock(times, rate)
-                return starts + steps.start, stops + steps.start
-            rate = (len(times) - 1) / times[-1] if len(times) > 1000 else rate
-        width, stride = (
-            round(in_steps(self.window, "window", rate)),
-            in_steps(self.stride, "step", rate),
-        )
-        starts = np.rint(np.arange((len(steps) - width) // stride + 2) * stride).astype(np.intp)
-        starts = steps.start + starts[starts + width <= len(steps)]
-        return starts, starts + width
+            if times is not None and is_even(times, rate):
+                rate, times = even_rate(times) if times[-1] else rate, None
+        starts, stops, is_whole = self.grid(rate, times is not None).windows(len(steps), times)
+        starts, stops = distinct(starts[is_whole], stops[is_whole])
+        return starts + steps.start, stops + steps.start
 
-    def _by_the_clock(self, times: Floats, rate: float) -> tuple[Ints, Ints]:
-        """At uneven times, a window holds the rows that fall in it. Sparse ones are left out."""
-        slack = 0.01 / rate
+
+class Grid(NamedTuple):
+    """Where windows lie in a stretch: by rows, or at uneven times by the clock."""
+
+    width: Any
+    stride: Any
+    usual_step: float = 0
+    """In seconds."""
+
+    def windows(
+        self, length: int, times: Any = None, first: int = 0, offset: int = 0
+    ) -> tuple[Ints, Ints, Array]:
+        """Each begun window's start and stop, from number `first` on; and whether it is whole.
+
+        `times` are the seconds since the stretch began, of its rows from `offset` on.
+        """
+        slack = self.usual_step / 100
         if is_count(self.stride):
-            begins = times[:: self.stride]
+            starts = np.rint(np.arange(first, length // self.stride + 1) * self.stride).astype(int)
+            starts = starts[starts < length]
+            begins = None if times is None else times[starts - offset]
         else:
-            begins = np.arange(0, times[-1] + slack, max(as_seconds(self.stride, "step"), 1 / rate))
-        starts = np.searchsorted(times, begins - slack)
-        if is_count(self.window):
-            starts = np.unique(starts[starts + self.window <= len(times)])
-            return starts, starts + self.window
-        ends = begins + as_seconds(self.window, "window")
-        bounds = np.stack([starts, np.searchsorted(times, ends - slack)])[
-            :, ends <= times[-1] + 1 / rate + slack
-        ]
-        starts, stops = np.unique(bounds[:, bounds[1] > bounds[0]], axis=1)
-        is_full = (
-            stops - starts >= self.min_coverage * np.median(stops - starts)
-            if len(starts)
-            else slice(None)
-        )
-        return starts[is_full], stops[is_full]
+            stride = self.stride.total_seconds()
+            begins = np.arange(first, (times[-1] + slack) // stride + 1) * stride
+            starts = offset + np.searchsorted(times, begins - slack)
+        if is_count(self.width):
+            return starts, starts + self.width, starts + self.width <= length
+        ends = begins + self.width.total_seconds() - slack
+        return starts, offset + np.searchsorted(times, ends), ends <= times[-1] + self.usual_step
+
+
+def distinct(starts: Ints, stops: Ints, before: tuple[int, int] = (-1, -1)) -> tuple[Ints, Ints]:
+    """Without the windows that are empty, or hold the same rows as the one before."""
+    is_new = (np.diff(starts, prepend=before[0]) > 0) | (np.diff(stops, prepend=before[1]) > 0)
+    return starts[is_new & (stops > starts)], stops[is_new & (stops > starts)]
 
 
 def in_steps(span: Any, name: str, rate: float | None) -> float:
@@ -153,13 +184,6 @@ def windows_of(window: Any, step: Any, min_coverage: float, max_gap: Any) -> Win
     if window is None and (step not in (None, 1) or max_gap is not None):
         raise ValueError("step= and max_gap= need a window=")
     return None if window is None else Windows(window, step, min_coverage, max_gap)
-
-
-def _is_even(times: Floats, rate: float) -> bool:
-    """Whether no time lies half a step off the grid, or a packet, if samples share times."""
-    packet = len(times) / (1 + np.count_nonzero(np.diff(times)))
-    drift = abs(times - np.linspace(0, times[-1], len(times))).max() * rate
-    return bool(drift < (packet if packet > 1.5 else 0.45))
 
 
 def is_count(span: Any) -> bool:

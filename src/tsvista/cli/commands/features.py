@@ -12,7 +12,7 @@ from tsvista.cli.option_groups import option
 from tsvista.cli.reading import FileOptions, Files
 from tsvista.cli.running import RunOptions, end_with
 from tsvista.features.options import FeatureOptions
-from tsvista.io.sources import STANDARD_INPUT, find_sources
+from tsvista.io.sources import find_sources
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -57,7 +57,9 @@ def command(
 
     Example: tsvista features prices.csv --set multiplex,hurst --transform log_return --window 250
     """
+    from tsvista.io.write.tables import write_live
     from tsvista.jobs.features.files import write_study
+    from tsvista.jobs.features.live import live_tables
     from tsvista.jobs.features.tables import Study
 
     chosen = features.for_features(
@@ -69,11 +71,6 @@ def command(
         if plot.suffix.lower() not in PICTURES:
             raise ValueError(f"cannot draw {plot}: end it in {', '.join(PICTURES)}")
         refuse_overwriting(plot, files)
-    elif study.windows and output is None and [it.path for it in sources] == [STANDARD_INPUT]:
-        from tsvista.jobs.features.live import write_live
-
-        write_live(study, kind, running.jobs, say)
-        return
 
     def draw(table: "pd.DataFrame") -> None:
         from tsvista.jobs.features.tables import first_series
@@ -87,5 +84,11 @@ def command(
         say(f"drew {draw_table(table, wanted, series, plot)} in {plot}")
 
     with running.connected() as job:
+        if output is None and plot is None and kind in (None, "csv"):
+            found = live_tables(sources, study, job)
+            if not isinstance(found, list):
+                write_live(table for _, table in found)
+                return
+            sources = found
         report = write_study(sources, study, output, kind, job, draw if plot else None)
     end_with(report)

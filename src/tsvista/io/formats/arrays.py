@@ -1,7 +1,9 @@
 """NumPy's .npy and .npz files. Nothing in them is ever unpickled."""
 
 import io
+import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,17 +12,19 @@ import numpy as np
 import pyarrow as pa
 
 from tsvista._runtime.arrays import Array
+from tsvista._runtime.checks import check_rate
 from tsvista._runtime.wording import counted, listed
-from tsvista.io.contents import Contents, array_recording, chosen_channels, in_channel
+from tsvista.io.contents import Contents, array_recording, in_channel
 from tsvista.io.formats.parquet import typed_table
 from tsvista.io.options import ReadOptions
 from tsvista.io.sources import DATA_NAME, LABEL_NAME, side_of, stem_of
 from tsvista.io.tables.layouts import table_contents
 from tsvista.io.unpacking import Expected, File, refusing_damage
-from tsvista.series.cells.table import Table
+from tsvista.series.cells.table import Table, chosen_channels
 from tsvista.series.series import default_names
 from tsvista.series.tables.recordings import Recording
 
+_RATE = re.compile(r"(?i)(.*[./@])?(fs|sr|s?rate|sfreq|fsample|sampl(e|ing)_?(rate|freq(uency)?))")
 _BLOCK_BYTES = 2**24
 _MOST_CHANNELS = {"either": 16, "one of many": 256}
 
@@ -36,6 +40,27 @@ class _Part(NamedTuple):
 def read(file: File, options: ReadOptions) -> Contents:
     found = _npz(file.content, options, file.expected) if file.members else _npy(file, options)
     return table_contents(found, file, options) if isinstance(found, Table) else found
+
+
+def variables_contents(
+    variables: dict[str, Callable[[], Array]], file: File, options: ReadOptions
+) -> Contents:
+    """Read MATLAB's or HDF5's arrays as those of an .npz file. A number such as `fs` is a rate."""
+    rates = [it() for name, it in variables.items() if _RATE.fullmatch(name)]
+    names = [name for name in variables if "@" not in name and not _RATE.fullmatch(name)]
+    if not names:
+        raise ValueError("it holds no array")
+    found = _named(names, lambda name: variables[name](), options, file.expected)
+    contents = table_contents(found, file, options) if isinstance(found, Table) else found
+    if (
+        len(stated := {float(it.item()) for it in rates if it.size == 1 and it.dtype.kind in "iuf"})
+        != 1
+    ):
+        return contents
+    check_rate(rate := stated.pop())
+    contents.notes.append(f"at {rate:g} Hz")
+    timed = (it._replace(series=replace(it.series, rate=rate)) for it in contents.recordings)
+    return contents._replace(recordings=timed)
 
 
 def _npy(file: File, options: ReadOptions) -> Contents | Table:
@@ -65,7 +90,6 @@ def _fitting(labels: Array, cases: Array, name: str) -> Array:
 
 
 def _npz(content: bytes, options: ReadOptions, expected: Expected) -> Contents | Table:
-    """Read arrays of cases with their labels (`X_train`, `y_train`), one array, or columns."""
     with refusing_damage("an .npz file"):
         archive = np.load(io.BytesIO(content), allow_pickle=False)
 
@@ -73,7 +97,13 @@ def _npz(content: bytes, options: ReadOptions, expected: Expected) -> Contents |
         with refusing_damage(f"an .npz file whose {name!r} is no object (those are not unpickled)"):
             return np.asarray(archive[name])
 
-    names = list(archive.files)
+    return _named(list(archive.files), load, options, expected)
+
+
+def _named(
+    names: list[str], load: Callable[[str], Array], options: ReadOptions, expected: Expected
+) -> Contents | Table:
+    """Read arrays of cases with their labels (`X_train`, `y_train`), one array, or columns."""
     data = {name: stem_of(name, DATA_NAME) for name in names if DATA_NAME.fullmatch(name)}
     labels = {stem_of(name, LABEL_NAME): name for name in names if LABEL_NAME.fullmatch(name)}
     sheet = None if options.sheet is None else str(options.sheet)

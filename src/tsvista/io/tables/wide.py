@@ -81,7 +81,8 @@ def wide_contents(table: Table, options: ReadOptions) -> Contents:
     is_cases = options.rows != "channels"
     labels = table.find(map(str, filter(None, [options.label])), "label")
     ids = table.find(options.id or map(str, filter(None, [options.channel])), "id")
-    taken = {*labels, *ids, *table.find(options.exclude, "exclude")}
+    subject = table.find_one(options.subject, "subject")
+    taken = {*labels, *ids, subject, *table.find(options.exclude, "exclude")}
     free = [at for at in range(len(table.names)) if at not in taken]
     while (
         not table.names[free[-1]]
@@ -136,8 +137,13 @@ def wide_contents(table: Table, options: ReadOptions) -> Contents:
     def cases() -> Iterator[Recording]:
         for row, case in enumerate(values[:, np.newaxis]):
             where = partial(lambda row, _, step: place(row, step), row)
+            whose = None if subject is None else table.cell(subject, row)
             yield recording(
-                names[row] or str(row), without_padding(case), where, label=classes[row]
+                names[row] or str(row),
+                without_padding(case),
+                where,
+                label=classes[row],
+                subject=whose,
             )
 
     size = f"{counted(table.length, 'case' if is_cases else 'channel')} in rows"

@@ -8,10 +8,11 @@ import pyarrow as pa
 
 from tsvista._runtime.arrays import Floats
 from tsvista._runtime.wording import counted, spelled
-from tsvista.io.contents import Contents, array_recording, chosen_channels, in_channel
+from tsvista.io.contents import Contents, array_recording, in_channel
 from tsvista.io.options import ReadOptions
 from tsvista.io.unpacking import lines_of
 from tsvista.series.cells.shapes import is_gap
+from tsvista.series.cells.table import chosen_channels
 from tsvista.series.series import default_names
 from tsvista.series.tables.recordings import Recording
 

@@ -59,6 +59,13 @@ def write_tables(
         sys.stdout.writelines(as_text(blocks, kind))
 
 
+def write_live(frames: Iterable[pd.DataFrame]) -> None:
+    """Write CSV to standard output, each frame as soon as it is there."""
+    for piece in as_text(iter(frames), "csv"):
+        sys.stdout.buffer.write(piece.encode())
+        sys.stdout.buffer.flush()
+
+
 def table_format(path: PathLike | None, format: str | None = None) -> str:
     """The format that will be written. Call it before a long job, to refuse a bad name early."""
     if format is not None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from tsvista._runtime.progress import progress_bar
 from tsvista._runtime.threads import Workers, workers
+from tsvista.io.annotations import without_annotations
 from tsvista.io.options import ReadOptions
 from tsvista.io.reading import holds_details, set_aside
 from tsvista.io.sources import Source
@@ -80,7 +81,7 @@ class FileJob:
         for file in self.files:
             found = self.faults[file.key].found if file.key in self.faults else None
             if found and holds_details(found.channels, found.length, work.channels):
-                self.tell(set_aside(file.source.path))
+                self.tell(set_aside(file.source.title))
                 del self.faults[file.key]
         return work if self.finished else None
 
@@ -106,7 +107,7 @@ class FileJob:
         """End the job. If files failed its work is kept, so that mending them costs little."""
         self.checkpoint.is_needed = bool(self.faults)
         failed = (it for it in self.files if it.key in self.faults)
-        failures = [Failure(it.source.path, self.faults[it.key].reason) for it in failed]
+        failures = [Failure(it.source.title, self.faults[it.key].reason) for it in failed]
         return Report(self.n_rows, len(self.files), failures)
 
     def _run_for(
@@ -128,12 +129,16 @@ class FileJob:
 @contextmanager
 def file_job(
     sources: Sequence[Source],
+    reading: ReadOptions,
     output: Path | None,
     name: str,
     options: JobOptions,
 ) -> Iterator[FileJob]:
     """Begin a job. Without an output file, its first path and `name` identify its kept work."""
-    files = [stamped(source, remote=options.client is not None) for source in sources]
+    files = [
+        stamped(source, reading, remote=options.client is not None)
+        for source in without_annotations(sources, reading)
+    ]
     identity = f"{Path(sources[0].path).absolute()} {name}"
     try:
         with (

@@ -50,7 +50,7 @@ class StreamedCases(Sequence[Case]):
 
     def _rewind(self) -> None:
         file, options, clean = self._reading
-        self._stream = read_cases(file.source, options, clean=clean)
+        self._stream = read_cases(file.source, options, clean=clean, lazy=True)
         self._held: deque[Case] = deque()
         self._first = self._bytes = 0
 

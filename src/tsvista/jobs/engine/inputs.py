@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import tsvista
-from tsvista.io.sources import STANDARD_INPUT, Source, files_of
+from tsvista.io.annotations import all_files_of
+from tsvista.io.options import ReadOptions
+from tsvista.io.sources import STANDARD_INPUT, Source
 from tsvista.jobs.engine.checkpoint import digest
 
 
@@ -19,18 +21,24 @@ class Input(NamedTuple):
     source: Source
     stamp: tuple[int, ...] | None
     key: str
+    paths: tuple[str, ...] = ()
+    """All that reading it opens."""
 
 
-def stamped(source: Source, *, remote: bool) -> Input:
+def stamped(source: Source, reading: ReadOptions, *, remote: bool) -> Input:
     """Note a file's size and times. Remote workers are given its absolute path."""
-    stamp = _stamp_of(source)
+    paths = tuple(
+        it if it == STANDARD_INPUT else str(Path(it).absolute())
+        for it in all_files_of(source, reading)
+    )
+    stamp = _stamp_of(paths)
     if stamp is None:
         if remote:
             raise ValueError("workers read the files themselves, so they cannot read from a pipe")
         return Input(source, None, secrets.token_hex(16))
     labels = source.labels_path and str(Path(source.labels_path).absolute())
     absolute = replace(source, path=str(Path(source.path).absolute()), labels_path=labels)
-    return Input(absolute if remote else source, stamp, digest(repr((absolute, stamp))))
+    return Input(absolute if remote else source, stamp, digest(repr((absolute, stamp))), paths)
 
 
 def code_version() -> str:
@@ -48,12 +56,12 @@ def _code_digest() -> str:
 
 def check_unchanged(file: Input) -> None:
     """Refuse what was read from a file that is no longer as it was stamped."""
-    if _stamp_of(file.source) != file.stamp:
+    if file.paths and _stamp_of(file.paths) != file.stamp:
         raise ValueError("it changed while the job ran")
 
 
-def _stamp_of(source: Source) -> tuple[int, ...] | None:
-    stamps = list(map(_stamp, files_of(source)))
+def _stamp_of(paths: tuple[str, ...]) -> tuple[int, ...] | None:
+    stamps = list(map(_stamp, paths))
     return None if None in stamps else tuple(it for stamp in stamps for it in stamp or ())
 
 

@@ -12,9 +12,10 @@ from tsvista._runtime.seeds import Rng
 from tsvista._runtime.signatures import among, naming_the_nearest
 from tsvista.features.options import Bands, FeatureOptions, Pairs, Ties
 from tsvista.graphs.options import Sight, Weight
+from tsvista.io.annotations import all_files_of
 from tsvista.io.cases import holds_features
-from tsvista.io.options import read_options
-from tsvista.io.sources import Source, files_of, find_sources
+from tsvista.io.options import ReadOptions, read_options
+from tsvista.io.sources import Source, find_sources
 from tsvista.io.write.tables import table_format, write_tables
 from tsvista.jobs.engine.file_job import JobOptions, Report
 from tsvista.jobs.features.tables import Study, feature_job
@@ -109,7 +110,7 @@ def write_study(
 ) -> Report:
     """Write the table and, if asked to, hand it on whole."""
     kind, study = table_format(output, format), study.resolved()
-    sources, target = checked_output(sources, output)
+    sources, target = checked_output(sources, study.reading, output)
     with feature_job(sources, study, target, running) as rows:
         if rows.work is not None and rows.job.may_write(target):
             if target is not None:
@@ -122,7 +123,7 @@ def write_study(
 
 
 def checked_output(
-    sources: Sequence[Source], output: PathLike | None
+    sources: Sequence[Source], reading: ReadOptions, output: PathLike | None
 ) -> tuple[list[Source], Path | None]:
     """The inputs without an earlier run's table, and the output if it is a plain file."""
     if output is None:
@@ -130,7 +131,7 @@ def checked_output(
     if Path(output).is_dir():
         raise ValueError(f"{output} is a folder; name a file to write")
     kept = [source for source in sources if not _is_earlier_output(source, output)] or list(sources)
-    refuse_overwriting(output, (path for source in kept for path in files_of(source)))
+    refuse_overwriting(output, (path for source in kept for path in all_files_of(source, reading)))
     return kept, Path(output) if Path(output).is_file() or not Path(output).exists() else None
 
 

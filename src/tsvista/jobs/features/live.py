@@ -1,2 +1,42 @@
-def write_live(*a: object) -> None:
-    raise NotImplementedError
+"""Rows of features from a pipe, each as soon as its window is complete."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import pandas as pd
+
+from tsvista.features.stream import LiveWindows
+from tsvista.io.cases import Case
+from tsvista.io.pipes import followed
+from tsvista.io.sources import STANDARD_INPUT, Source
+from tsvista.jobs.engine.file_job import JobOptions
+from tsvista.jobs.features.tables import Study
+from tsvista.series.devices.device import seconds_index
+
+
+def live_tables(
+    sources: list[Source], study: Study, running: JobOptions
+) -> list[Source] | Iterator[tuple[Case, pd.DataFrame]]:
+    """Each chunk with the rows that it completes; or sources for a job, if this is no live pipe."""
+    if study.windows is None or [it.path for it in sources] != [STANDARD_INPUT] or running.client:
+        return sources
+    study, rate = study.resolved(), study.reading.rate
+    assert study.windows is not None
+    live = LiveWindows(replace(study.windows, rate=rate), study.features, running.n_jobs)
+    chunks = followed(sources[0], study.reading, live.has_a_window)
+    if isinstance(chunks, Source):
+        return [chunks]
+
+    def tables() -> Iterator[tuple[Case, pd.DataFrame]]:
+        for at, case in enumerate(chunks):
+            if not at:
+                running.tell(case.summary + "; and following it")
+            if len(rows := live.push(case.data)):
+                is_counted = rate and not case.data.is_timed
+                ends = seconds_index(rows.index.to_numpy(), rate or 1) if is_counted else rows.index
+                keys = pd.DataFrame({"case": case.name, "end": ends})
+                table = pd.concat([keys, rows.reset_index(drop=True)], axis=1)
+                table.attrs = rows.attrs
+                yield case, table
+
+    return tables()

@@ -23,11 +23,14 @@ from tsvista.jobs.engine.file_job import FileJob, JobOptions, file_job
 from tsvista.jobs.engine.tasks import Glimpse
 from tsvista.jobs.features.work import FeatureWork, FinishedRows
 from tsvista.series.cleaning import rows_left
+from tsvista.series.devices.device import StoredSeries, loaded
 from tsvista.series.series import Series
 from tsvista.series.times import common_rate
 from tsvista.series.windows import Windows
 
 _CELLS_PER_FRAME = 1_000_000
+_MOST_CHANNELS_DRAWN = 6
+_MOST_STEPS_DRAWN = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,8 @@ class Study:
             name: getattr(self.reading, name) for name in ("missing", "transform")
         }
         coverage = self.windows.min_coverage if self.windows else 0
-        features = resolved(replace(self.features, min_coverage=coverage, **shared))
+        rate = self.reading.resample or self.reading.rate
+        features = resolved(replace(self.features, min_coverage=coverage, rate=rate, **shared))
         return replace(self, features=features)
 
 
@@ -149,7 +153,7 @@ def feature_job(
         plan.announce(n_rows * seen.n_cases * len(sources), length, in_memory=False)
         return work
 
-    with file_job(sources, output, repr(study), running) as job:
+    with file_job(sources, reading, output, repr(study), running) as job:
         yield FeatureRows(job, job.run("Features", reading, windows is None, work_for))
 
 
@@ -160,9 +164,12 @@ def first_series(sources: list[Source], reading: ReadOptions, name: str) -> Seri
         for it in sources
         if Path(it.path).is_file() and (name.startswith(it.name) or it.is_alone)
     ):
-        for case in read_cases(source, reading, clean=False):
+        for case in read_cases(source, reading, clean=False, lazy=True):
             if case.name == name:
-                return case.data if isinstance(case.data.values, np.ndarray) else None
+                if isinstance(series := case.data, StoredSeries):
+                    fastest = series.by_rate()[0]
+                    series = fastest.pick(range(len(fastest.channels))[:_MOST_CHANNELS_DRAWN])
+                return loaded(series) if series.length <= _MOST_STEPS_DRAWN else None
     return None
 
 

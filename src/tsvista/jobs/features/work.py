@@ -13,12 +13,13 @@ from tsvista.features.blocks import Running, computed, series_blocks
 from tsvista.features.columns import STATISTICS
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import Plan, min_length, plan_for
-from tsvista.features.rolling import checked_cut, window_ends, window_rows
+from tsvista.features.rolling import checked_cut, least_window, window_ends, window_rows
 from tsvista.io.cases import Case
 from tsvista.jobs.engine.checkpoint import Outcome
 from tsvista.jobs.engine.tasks import Work
 from tsvista.series.cleaning import cleaned
 from tsvista.series.collection import matched
+from tsvista.series.devices.device import StoredSeries
 from tsvista.series.series import Series
 from tsvista.series.times import rate_of
 from tsvista.series.windows import Cut, Windows
@@ -57,6 +58,8 @@ class FeatureWork(Work):
         parts, first, load = [], 0, 0.0
         for at, case in enumerate(cases):
             series = self._series(case)
+            if (is_mixed := len(_by_rate(series)) > 1) and self.plan.n_pairs:
+                raise series.unequal_rates(", or pairs='none' to measure each alone")  # type: ignore[attr-defined]
             if self.windows is not None:
                 cut = checked_cut(
                     series,
@@ -66,9 +69,14 @@ class FeatureWork(Work):
                 )
                 span = max(cut.width, int(np.diff(cut.starts).max(initial=0)))
                 for piece in cut.pieces(max(1, int(1 / self._load(cut.width, span)))):
-                    parts += self._shared_out(Part(range(at, at + 1), piece), cut.width)
+                    part = Part(range(at, at + 1), piece)
+                    parts += [part] if is_mixed else self._shared_out(part, cut.width)
                 continue
             _ = case.label  # refuses one that changes
+            if is_mixed:
+                parts += [Part(range(first, at))] * (first < at) + [Part(range(at, at + 1))]
+                first, load = at + 1, 0
+                continue
             if self.options.missing != "separate":
                 cleaned(series, min_length=min_length(self.options), case=case.name)
             load += self._load(series.length, series.length)
@@ -81,22 +89,18 @@ class FeatureWork(Work):
         chosen, running = [cases[at] for at in part.cases], Running(share=part.share)
         first, cut = self._series(chosen[0]), part.cut
         facts: dict[str, Any] = {
-            "rate": rate_of(first, self.options.rate),
+            "rate": None if _by_rate(first)[1:] else rate_of(first, self.options.rate),
             "units": first.units,
             "n_mixed": 0,
         }
+        values, constant = self._measured(chosen, cut, running)
         if cut is None:
-            blocks = series_blocks(enumerate(map(self._series, chosen)), self.plan)
-            values, found = computed(len(chosen), blocks, self.plan, running)
-            constant = [(chosen[place].name, channel) for place, channel in found]
             spans = [0] * len(chosen), [case.data.length - 1 for case in chosen]
             facts |= {
                 "n_steps": sum(spans[1]) + len(chosen),
                 "n_dropped": sum(it.n_dropped for it in chosen),
             }
         else:
-            values, channels = window_rows(first, cut, self.plan, running)
-            constant = [(chosen[0].name, channel) for channel in channels]
             chosen, spans = (
                 chosen * len(cut.starts),
                 (cut.starts.tolist(), (cut.stops - 1).tolist()),
@@ -138,6 +142,36 @@ class FeatureWork(Work):
                 yield FinishedRows(values, facts["keys"] | ends)
             shares = [] if facts["is_last_share"] else shares
 
+    def _measured(
+        self, cases: list[Case], cut: Cut | None, running: Running
+    ) -> tuple[Floats, list[tuple[str, str]]]:
+        """The rows, and the case and name of each constant channel."""
+        first = self._series(cases[0])
+        if len(groups := _by_rate(first)) > 1:
+            columns = pd.concat([self._at_own_rate(it, first, cut) for it in groups], axis=1)
+            return columns[self.plan.columns].to_numpy(), []
+        if cut is not None:
+            values, channels = window_rows(first, cut, self.plan, running)
+            return values, [(cases[0].name, channel) for channel in channels]
+        blocks = series_blocks(enumerate(map(self._series, cases)), self.plan)
+        values, found = computed(len(cases), blocks, self.plan, running)
+        return values, [(cases[place].name, channel) for place, channel in found]
+
+    def _at_own_rate(self, series: Series, fastest: Series, cut: Cut | None) -> pd.DataFrame:
+        """The columns of some slower channels, over the same stretches of time."""
+        plan = plan_for(self.options, series.channels)
+        cut, scale = (
+            cut or Cut(np.array([0]), np.array([fastest.length])),
+            series.length / fastest.length,
+        )
+        if (width := round(cut.width * scale)) < least_window(self.options):
+            raise ValueError(
+                f"the window holds {width} step(s) of {series.channels[0]!r}; pass a longer window="
+            )
+        starts = np.rint(cut.starts * scale).astype(np.intp).clip(0, series.length - width)
+        rows, _ = window_rows(series, Cut(starts, starts + width), plan, Running())
+        return pd.DataFrame(rows, columns=plan.columns)
+
     @cached_property
     def _n_units(self) -> int:
         return sum(len(segment.units) for segment in self.plan.segments)
@@ -159,6 +193,10 @@ class FeatureWork(Work):
         if size >= self._n_units or tests_pooled_values:
             return [part]
         return [part._replace(share=range(at, at + size)) for at in range(0, self._n_units, size)]
+
+
+def _by_rate(series: Series) -> Sequence[Series]:
+    return series.by_rate() if isinstance(series, StoredSeries) else [series]
 
 
 def _kept(times: pd.Index) -> tuple[str, list[Any]]:

@@ -118,7 +118,7 @@ def write_images(
             asked.transform,
         )
 
-    with file_job(sources, target, "", JobOptions(n_jobs, client, progress, tell)) as job:
+    with file_job(sources, reading, target, "", JobOptions(n_jobs, client, progress, tell)) as job:
         work = job.run("Images", reading, window is None, work_for)
         if work is not None and job.may_write(target):
             tell(f"wrote {target}: {write_set(job, work, sources, target)}")

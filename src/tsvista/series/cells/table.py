@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from tsvista._runtime.arrays import Ints
 from tsvista._runtime.wording import listed
+from tsvista.series.options import TableOptions
 
 
 @dataclass
@@ -101,3 +102,18 @@ def plain_column(column: Any) -> Any:
     if str(kind) in ("string", "large_string", "string_view") or pa.types.is_decimal(kind):
         return column.cast(pa.large_string())
     return column if pa.types.is_primitive(kind) else pa.nulls(len(column), pa.string())
+
+
+def chosen_channels(names: list[str], options: TableOptions) -> list[int]:
+    """The positions that `columns` and `exclude` leave, in a file that is no table."""
+    for option in ("id", "subject", "channel", "age"):
+        if getattr(options, option):
+            raise ValueError(f"it is no table, so it has no column for {option}=")
+    if not (options.columns or options.exclude):
+        return list(range(len(names)))
+    channels = Table(names, [], str)
+    chosen = channels.find(options.columns, "columns") or range(len(names))
+    excluded = channels.find(options.exclude, "exclude")
+    if not (kept := [at for at in chosen if at not in excluded]):
+        raise ValueError("exclude= leaves no channel")
+    return kept

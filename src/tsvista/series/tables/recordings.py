@@ -42,7 +42,7 @@ class Recordings:
         self.table, self.options = table, options
         self.roles = roles = assign_roles(table, options)
         self.notes = table.notes + roles.notes
-        self.names = self._names()
+        self.names, self.subject = self._names(), table.find_one(options.subject, "subject")
         converted = [self._floats(at) for at in roles.channels]
         self.columns = [values for values, _ in converted]
         self.origins = tuple(origin for _, origin in converted)
@@ -75,6 +75,12 @@ class Recordings:
             except ValueError as error:
                 raise ValueError(f"case {key!r}: {error}") from None
             yield recording
+
+    def settled(self) -> dict[str, Any]:
+        """The options with which more rows of this table get the same roles, however few."""
+        times = self.roles.axis.positions if self.roles.axis else []
+        columns, time = (list(map(self.table.key, it)) for it in (self.roles.channels, times))
+        return {"columns": columns, "time": time or "none"}
 
     def _floats(self, at: int) -> tuple[Floats, int]:
         cells, values = self.table.columns[at], self.roles.numbers[at].values
@@ -206,6 +212,9 @@ class Recordings:
             is_timed=roles.axis is not None,
             units=tuple(units) if any(units) else None,
             label=self._label(chosen),
+            subject=None
+            if rows is None or self.subject is None
+            else table.cell(self.subject, rows[0]),
         )
         return Recording(key, series, place)
 

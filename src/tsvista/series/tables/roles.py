@@ -49,7 +49,9 @@ def assign_roles(table: Table, options: TableOptions) -> Roles:
     """Follow the options, and decide the rest from the columns' names and values."""
     chosen = table.find(options.columns, "columns")
     excluded = table.find(options.exclude, "exclude")
+    subject = table.find_one(options.subject, "subject")
     ids = table.find(options.id, "id")
+    ids = ids if subject in (None, *ids) else [subject, *ids]  # type: ignore[list-item]
     channel = table.find_one(options.channel, "channel")
     label = table.find_one(options.label, "label")
     age = table.find_one(options.age, "age")

@@ -1,0 +1,1 @@
+"""Recordings at a fixed rate, as devices and their libraries hold them."""
