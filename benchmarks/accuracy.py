@@ -27,7 +27,7 @@ from sklearn.model_selection import RepeatedStratifiedKFold  # noqa: E402
 import tsvista as tv  # noqa: E402
 from benchmarks.rivals import catch22  # noqa: E402
 from tsvista.features.describing import records_of  # noqa: E402
-from tsvista.learn.models.estimators import SETS  # noqa: E402
+from tsvista.learn.models.model import SETS  # noqa: E402
 from tsvista.learn.models.training import fit_classes  # noqa: E402
 
 

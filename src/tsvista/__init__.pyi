@@ -50,3 +50,5 @@ from .measures.states.rqa import rqa as rqa
 __version__: str
 from .features.stream import Stream as Stream
 from .io.reading import read_annotations as read_annotations
+from .learn.groups.comparing import compare as compare
+from .learn.models.estimators import load_model as load_model

@@ -90,6 +90,6 @@ def test_exports_of_several_files_or_rates(data, tsvista):
     cases, labels = tv.read_collection(folder / "two_rates.ts", columns=2)
     assert (cases["two_rates/0"]["ch1"].tolist(), labels.tolist()) == ([3, 1, 2, 4], [70.5, 80.5])
     assert "fixed-width" in tsvista("features", folder / "stars_run_together.txt").err
-    records = json.loads((folder / "readings_json.txt").read_text())
+    records = json.loads((folder / "readings_json.txt").read_text())["values"]
     values = [float(it["value"]) for it in records]
     assert tv.read(folder / "readings_json.txt")["value"].tolist() == values

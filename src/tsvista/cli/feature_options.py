@@ -24,6 +24,10 @@ _SCALE, _TIES, _GRAPH = (
 )
 
 _option, _of_windows = partial(option, "Features"), partial(option, "Windows")
+SubjectPattern = Annotated[
+    str | None,
+    option(None, "Find each case's subject in its name, as 'S\\d+' does.", metavar="REGEX"),
+]
 
 
 @dataclasses.dataclass(frozen=True)
@@ -73,13 +77,18 @@ class FeatureChoices:
         FeatureOptions.rng
     )
 
+    @property
+    def are_the_papers(self) -> bool:
+        """Whether an option is given that only the paper's sets have."""
+        return self.scale != _SCALE or self.path_sources is not None
+
     def for_features(
         self, default_set: str = FeatureOptions.feature_set, **more: Any
     ) -> FeatureOptions:
         """The same options as the library takes them."""
         return FeatureOptions(
             ",".join(self.feature_set or [default_set]),
-            pairs=_pairs(self.pairs),
+            pairs=pairs_in(self.pairs),
             pool=self.pool,
             ties=self.ties.value,  # type: ignore[arg-type]
             use_times=self.use_times,
@@ -123,7 +132,7 @@ class WindowChoices:
     def spans(self) -> dict[str, Any]:
         """The same options as the library takes them."""
         lengths = {
-            name: _number_or_duration(getattr(self, name)) for name in ("window", "step", "max_gap")
+            name: number_or_duration(getattr(self, name)) for name in ("window", "step", "max_gap")
         }
         return lengths | {"min_coverage": self.min_coverage}
 
@@ -135,13 +144,15 @@ class WindowChoices:
         return windows_of(**spans | ({} if overlap or self.step else {"step": spans["window"]}))
 
 
-def _number_or_duration(text: str | None) -> Any:
+def number_or_duration(text: str | None) -> Any:
+    """A number of steps as a number, and a duration such as 30s as it is."""
     if text is None or not re.fullmatch(r"-?\d+(\.\d*)?", text):
         return text
     return float(text) if "." in text else int(text)
 
 
-def _pairs(text: str | None) -> Any:
+def pairs_in(text: str | None) -> Any:
+    """The value of --pairs as the library takes it."""
     if text is None or text in ("all", "ring", "none"):
         return text
     pairs = tuple(tuple(map(str.strip, pair.split(":"))) for pair in text.split(","))

@@ -39,7 +39,7 @@ class RunOptions:
             yield JobOptions(self.jobs, client, progress=True, tell=say)
 
 
-def end_with(report: "Report") -> None:
+def end_with(report: "Report", needs_all: bool = False) -> None:
     """List each failure, and exit with status 1 if there is any."""
     for path, reason in report.failures:
         say(f"error: {reason}" if path in reason else f"error: {path}: {reason}")
@@ -47,5 +47,6 @@ def end_with(report: "Report") -> None:
         if report.n_files > 1:
             done = report.n_files - len(report.failures)
             kept = f"; the other {done:,} are in the output" if done and report.n_rows else ""
+            kept = "; mend or move them, and the job goes on from here" if needs_all else kept
             say(f"{len(report.failures):,} of {report.n_files:,} files failed{kept}")
         raise typer.Exit(1)

@@ -1,5 +1,6 @@
 """The features of one series, and of a collection."""
 
+import json
 from typing import Any
 
 import numpy as np
@@ -205,7 +206,12 @@ def feature_table(
         transform=transform,
         min_length=min_length(options),
     )
-    return table_of(cases, plan_for(options, cases.channels), Running(n_jobs, client), progress)
+    rows = table_of(cases, plan_for(options, cases.channels), Running(n_jobs, client), progress)
+    if isinstance(collection, dict) and hasattr(collection, "groups"):  # for `compare`
+        rows.attrs["tsvista_subjects"] = json.dumps(
+            dict(zip(collection, collection.groups, strict=False))
+        )
+    return rows
 
 
 def table_of(

@@ -30,13 +30,13 @@ def is_image_settings(settings: Path) -> bool:
         return False
 
 
-def report_files(folder: PathLike) -> list[str]:
+def report_files(folder: PathLike, page: str = PAGE) -> list[str]:
     """The files that earlier reports wrote into the folder."""
-    if not Path(folder, PAGE).is_file():
+    if not Path(folder, page).is_file():
         return []
-    with Path(folder, PAGE).open(encoding="utf-8", errors="replace") as text:
+    with Path(folder, page).open(encoding="utf-8", errors="replace") as text:
         listed = _OWN_FILES.search(text.read(8192))
-    return [PAGE, *json.loads(unescape(listed[1]))] if listed else []
+    return [page, *json.loads(unescape(listed[1]))] if listed else []
 
 
 def files_of_array_sets(folder: str, names: list[str]) -> set[str]:

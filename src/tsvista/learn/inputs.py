@@ -8,7 +8,13 @@ from sklearn.utils.validation import validate_data
 from tsvista._runtime.arrays import Array
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import min_length
-from tsvista.series.collection import Collection, as_collection, has_channels_first, is_long_frame
+from tsvista.series.collection import (
+    Collection,
+    Prepare,
+    as_collection,
+    has_channels_first,
+    is_long_frame,
+)
 from tsvista.series.foreign import is_foreign
 from tsvista.series.frames import is_frame
 from tsvista.series.options import GUESS, TableOptions
@@ -16,7 +22,13 @@ from tsvista.series.values.numbers import as_array
 
 
 def cases_for(
-    estimator: Any, X: Any, options: FeatureOptions, table: TableOptions = GUESS, *, reset: bool
+    estimator: Any,
+    X: Any,
+    options: FeatureOptions,
+    table: TableOptions = GUESS,
+    *,
+    reset: bool,
+    prepare: Prepare | None = None,
 ) -> Collection:
     """Only (cases, time) input is held to the length seen in `fit`, which is when to `reset`."""
     shortest, time_axis = min_length(options), estimator.time_axis
@@ -41,6 +53,7 @@ def cases_for(
         missing=options.missing,
         transform=options.transform,
         min_length=shortest,
+        prepare=prepare,
     )
 
 

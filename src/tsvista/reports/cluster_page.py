@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 from tsvista import plot
 from tsvista.features.describing import describe, records_of
 from tsvista.learn.clusters.clustering import Clustering
 from tsvista.plot import style
-from tsvista.plot.lines import draw_channels
+from tsvista.reports.cases import side_by_side
 from tsvista.reports.cautions import driven_by_ties, following_length
 from tsvista.reports.page import Page
 from tsvista.series.series import Series
@@ -47,7 +46,7 @@ def page(
     distinctions = result.distinctions(None)
     named = distinctions.groupby("cluster").head(5).index.get_level_values("feature")
     for note in _notes(result, series) + driven_by_ties(result.table(), named, ties):
-        report.text(note)
+        report.caution(note)
     _overview(report, result, series, distinctions)
     _each_cluster(report, result, series, distinctions)
     _features(report, result)
@@ -138,7 +137,7 @@ def _each_cluster(
         if cluster == 0 or result.n_clusters > 2:  # the second of two would only mirror the first
             table = distinctions.loc[cluster].head(5).rename(index=records_of(result.table()).words)
             report.table(table.rename(columns={"mean": "mean here", "others": "mean elsewhere"}))
-        report.figure(_examples([(result.cases[at], series[at]) for at in members[:3]]))
+        report.figure(side_by_side([([result.cases[at]], series[at]) for at in members[:3]]))
     if result.n_clusters > MOST_DESCRIBED:
         report.text("The smaller clusters are described in distinctions.csv.")
 
@@ -158,17 +157,6 @@ def _membership(result: Clustering, members: Any) -> str:
         labels = [f"{label} ({count:,})" for label, count in counts.head(_MOST_LABELS).items()]
         text = f"Labels: {', '.join(labels)}{', …' * (len(counts) > _MOST_LABELS)}. {text}"
     return text
-
-
-def _examples(cases: list[tuple[Any, Series]]) -> Figure:
-    figure = style.figure((9.6, 1.2 + 0.3 * min(len(cases[0][1].channels), 6)))
-    for at, (name, case) in enumerate(cases):
-        ax = figure.add_subplot(1, 3, at + 1)
-        draw_channels(ax, case)
-        style.title(ax, style.plain(name, 22 if len(case.channels) > 6 else 34))
-        ax.set_xlabel("")
-        ax.tick_params(labelleft=at == 0)
-    return figure
 
 
 def _features(report: Page, result: Clustering) -> None:

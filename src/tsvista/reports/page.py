@@ -48,6 +48,10 @@ class Page:
     def text(self, paragraph: str) -> None:
         self._blocks.append({"kind": "text", "text": paragraph})
 
+    def caution(self, paragraph: str) -> None:
+        """A paragraph that the reader must not miss."""
+        self._blocks.append({"kind": "caution", "text": paragraph})
+
     def bullets(self, points: Iterable[str]) -> None:
         self._blocks.append({"kind": "bullets", "points": list(points)})
 
@@ -146,6 +150,18 @@ class Page:
         for name, table in self._attachments.items():
             write_table(table, Path(folder, name))
         return page
+
+    def write_alone(self, path: PathLike) -> None:
+        """Write a page that has no tables beside it, under any name."""
+        check_page(path)
+        with written_whole(path) as draft:
+            draft.write_text(self.html(), "utf-8", errors="replace")
+
+
+def check_page(path: PathLike) -> None:
+    """Refuse a path that holds anything but an earlier report."""
+    if Path(path).exists() and not report_files(Path(path).parent, Path(path).name):
+        raise ValueError(f"{path} is not an earlier report, and would be overwritten; move it")
 
 
 def check_folder(folder: PathLike, names: Iterable[str] = ()) -> None:

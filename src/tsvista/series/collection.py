@@ -1,8 +1,8 @@
 """Many checked series with the same channels, from whatever form the user holds them in."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from array_api_compat import array_namespace
@@ -21,6 +21,7 @@ from tsvista.series.times import common_rate, rate_of
 from tsvista.series.values.numbers import as_array, is_plain, to_floats
 
 UNNAMED = default_names(1)
+Prepare: TypeAlias = Callable[[Series, Any], Series]
 _FEW_COLUMNS, _MANY_ROWS = 3, 50
 
 
@@ -47,10 +48,12 @@ def as_collection(
     missing: Missing = "error",
     transform: Transform = None,
     min_length: int = 1,
+    prepare: Prepare | None = None,
 ) -> Collection:
     """Check every case, deal with its gaps, and put its channels in the first case's order.
 
-    With `missing="separate"` the gaps stay, and nothing is transformed.
+    With `missing="separate"` the gaps stay, and nothing is transformed. Before that, each case goes
+    through `prepare`, unless all are one array.
     """
     if isinstance(data, Collection):
         return data
@@ -65,6 +68,8 @@ def as_collection(
 
     def checked(at: int) -> Series:
         series = with_gaps(cases[at], table=of_case, time_axis=-1, case=names[at])
+        if prepare is not None and isinstance(cases, list):
+            series = prepare(series, names[at])
         lengths[at] = series.length - (transform is not None)
         if missing == "separate":
             return series

@@ -47,7 +47,7 @@ def command(
 
     sources = find_sources(files)
     study.check_output(output, [source.path for source in sources])
-    is_the_papers = group or choices.scale != "minmax" or choices.path_sources
+    is_the_papers = group or choices.are_the_papers
     read = reading.for_reading()
     options = choices.for_features(
         "mhvg" if is_the_papers else "profile", missing=read.missing, transform=read.transform

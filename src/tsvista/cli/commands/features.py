@@ -73,13 +73,11 @@ def command(
         refuse_overwriting(plot, files)
 
     def draw(table: "pd.DataFrame") -> None:
-        from tsvista.jobs.features.tables import first_series
+        from tsvista.jobs.features.examples import example
         from tsvista.reports.feature_picture import draw_table
 
         assert plot is not None
-        series = (
-            first_series(sources, study.reading, table["case"].iloc[0]) if study.windows else None
-        )
+        series = example(sources, study.reading, table["case"].iloc[0]) if study.windows else None
         wanted = plot_features.split(",") if plot_features else []
         say(f"drew {draw_table(table, wanted, series, plot)} in {plot}")
 

@@ -32,6 +32,10 @@ class Work(ABC):
     channels: tuple[str, ...]
     version: str = field(default_factory=code_version, kw_only=True)
 
+    def check_channels(self, case: Case) -> None:
+        """Refuse a case whose channels are not the job's."""
+        channel_order(case.data.channels, self.channels, case.name)
+
     @abstractmethod
     def parts(self, cases: Sequence[Case]) -> Sequence[Any]:
         """Small descriptions of the file's parts, each a second or so of work. At least one."""
@@ -50,6 +54,7 @@ class Glimpse(NamedTuple):
     n_cases: int
     length: int
     rate: float | None
+    units: tuple[str, ...] | None
 
 
 class Fault(NamedTuple):
@@ -77,7 +82,7 @@ def start_files(work: Work, files: list[Input]) -> list[Outcome | Fault | list[A
         reading = Reading(file, work.reading, work.clean)
         cases = HELD.own(reading)
         try:
-            channel_order(cases[0].data.channels, work.channels, cases[0].name)
+            work.check_channels(cases[0])
         except ValueError as error:
             return Fault(str(error), _glimpse(cases))
         parts = work.parts(cases)
@@ -110,6 +115,7 @@ def _glimpse(cases: Sequence[Case]) -> Glimpse:
         len(cases),
         lengths[len(lengths) // 2],
         rate_of(first.data),
+        first.data.units,
     )
 
 

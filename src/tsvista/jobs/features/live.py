@@ -1,6 +1,6 @@
 """Rows of features from a pipe, each as soon as its window is complete."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import pandas as pd
@@ -12,10 +12,12 @@ from tsvista.io.sources import STANDARD_INPUT, Source
 from tsvista.jobs.engine.file_job import JobOptions
 from tsvista.jobs.features.tables import Study
 from tsvista.series.devices.device import seconds_index
+from tsvista.series.expectation import Expectation
+from tsvista.series.series import Series
 
 
 def live_tables(
-    sources: list[Source], study: Study, running: JobOptions
+    sources: list[Source], study: Study, running: JobOptions, expected: Expectation | None = None
 ) -> list[Source] | Iterator[tuple[Case, pd.DataFrame]]:
     """Each chunk with the rows that it completes; or sources for a job, if this is no live pipe."""
     if study.windows is None or [it.path for it in sources] != [STANDARD_INPUT] or running.client:
@@ -23,7 +25,8 @@ def live_tables(
     study, rate = study.resolved(), study.reading.rate
     assert study.windows is not None
     live = LiveWindows(replace(study.windows, rate=rate), study.features, running.n_jobs)
-    chunks = followed(sources[0], study.reading, live.has_a_window)
+    met: Callable[[Series], Series] = (lambda it: it) if expected is None else expected.met_by
+    chunks = followed(sources[0], study.reading, lambda it: live.has_a_window(met(it)))
     if isinstance(chunks, Source):
         return [chunks]
 
@@ -31,7 +34,7 @@ def live_tables(
         for at, case in enumerate(chunks):
             if not at:
                 running.tell(case.summary + "; and following it")
-            if len(rows := live.push(case.data)):
+            if len(rows := live.push(met(case.data))):
                 is_counted = rate and not case.data.is_timed
                 ends = seconds_index(rows.index.to_numpy(), rate or 1) if is_counted else rows.index
                 keys = pd.DataFrame({"case": case.name, "end": ends})

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -16,21 +16,17 @@ from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import resolved
 from tsvista.features.rolling import count_empty, warn_of_empty
 from tsvista.graphs.scaling import warn_of_constant
-from tsvista.io.cases import read_cases
 from tsvista.io.options import ReadOptions
 from tsvista.io.sources import Source
 from tsvista.jobs.engine.file_job import FileJob, JobOptions, file_job
 from tsvista.jobs.engine.tasks import Glimpse
 from tsvista.jobs.features.work import FeatureWork, FinishedRows
 from tsvista.series.cleaning import rows_left
-from tsvista.series.devices.device import StoredSeries, loaded
-from tsvista.series.series import Series
+from tsvista.series.expectation import Expectation
 from tsvista.series.times import common_rate
 from tsvista.series.windows import Windows
 
 _CELLS_PER_FRAME = 1_000_000
-_MOST_CHANNELS_DRAWN = 6
-_MOST_STEPS_DRAWN = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -66,20 +62,15 @@ class FeatureRows:
         totals: Counter[str] = Counter()
         constant: dict[str, None] = {}
         filled, time_types = set(), set()
-        rates: dict[float | None, str] = {}
-        units: dict[tuple[str, ...] | None, str] = {}
+        rates: dict[float | None, None] = {}
         for facts in (it for it in self.job.facts() if it["is_last_share"]):
             filled |= {
                 key for key, values in facts["keys"].items() if any(it is not None for it in values)
             }
             time_types |= {facts["ends"][0]} if "ends" in facts else set()
-            totals.update(
-                {it: facts.get(it, 0) for it in ("n_steps", "n_dropped", "n_mixed", "has_numbers")}
-            )
+            totals.update({it: facts.get(it, 0) for it in ("n_steps", "n_dropped", "n_mixed")})
             totals.update(n_rows=facts["shape"][0])
-            for case in facts["keys"]["case"][:1]:
-                rates.setdefault(facts["rate"], case)
-                units.setdefault(facts["units"] and tuple(facts["units"]), case)
+            rates[facts["rate"]] = None
             constant |= {f"channel {it!r} of case {case!r}": None for case, it in facts["constant"]}
         warn_of_constant(list(constant))
         if totals["n_dropped"] and totals["n_rows"] > 1:
@@ -92,13 +83,7 @@ class FeatureRows:
             self.job.tell(
                 f"skipped {totals['n_mixed']:,} window(s) that have no one label throughout"
             )
-        found = {
-            "filled": filled,
-            "are_times_alike": len(time_types) == 1,
-            "rates": rates,
-            "units": units,
-        }
-        return found | {"has_numbers": bool(totals["has_numbers"])}
+        return {"filled": filled, "are_times_alike": len(time_types) == 1, "rates": rates}
 
     def frames(
         self, wanted: Sequence[str] = ("case", "label", "split", "subject", "end")
@@ -135,42 +120,34 @@ def feature_job(
     study: Study,
     output: Path | None,
     running: JobOptions,
-    channels: tuple[str, ...] | None = None,
+    expected: Expectation | Literal["alike"] | None = None,
 ) -> Iterator[FeatureRows]:
     """Compute the features of files, going on from any work that is kept beside `output`.
 
-    They must have these `channels`; by default, those that most have.
+    Files must have the channels that most have and, if "alike", their rate and units too; or those
+    that are `expected`.
     """
     reading, options, windows = study.reading, study.features, study.windows
 
     def work_for(seen: Glimpse) -> FeatureWork:
-        work = FeatureWork(reading, windows is None, channels or seen.channels, options, windows)
+        wanted = (
+            Expectation(seen.channels, seen.rate, seen.units) if expected == "alike" else expected
+        )
+        assert not isinstance(wanted, str)
+        channels, is_given = (wanted or seen).channels, isinstance(expected, Expectation)
+        work = FeatureWork(reading, windows is None, channels, options, windows, wanted, is_given)
         if (plan := work.plan).n_pairs > 1:
             running.tell(f"{plan.n_pairs:,} channel pairs, {len(plan.columns):,} columns")
         n_rows, length = (
-            (1, seen.length) if windows is None else windows.roughly(seen.length, seen.rate)
+            (1, seen.length)
+            if windows is None
+            else windows.roughly(seen.length, seen.rate or (wanted or seen).rate)
         )
         plan.announce(n_rows * seen.n_cases * len(sources), length, in_memory=False)
         return work
 
     with file_job(sources, reading, output, repr(study), running) as job:
         yield FeatureRows(job, job.run("Features", reading, windows is None, work_for))
-
-
-def first_series(sources: list[Source], reading: ReadOptions, name: str) -> Series | None:
-    """A case to draw, if it can be read again and is short enough to hold."""
-    for source in (
-        it
-        for it in sources
-        if Path(it.path).is_file() and (name.startswith(it.name) or it.is_alone)
-    ):
-        for case in read_cases(source, reading, clean=False, lazy=True):
-            if case.name == name:
-                if isinstance(series := case.data, StoredSeries):
-                    fastest = series.by_rate()[0]
-                    series = fastest.pick(range(len(fastest.channels))[:_MOST_CHANNELS_DRAWN])
-                return loaded(series) if series.length <= _MOST_STEPS_DRAWN else None
-    return None
 
 
 def _gathered(rows: Iterable[FinishedRows]) -> Iterator[list[FinishedRows]]:

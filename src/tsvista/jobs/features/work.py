@@ -20,6 +20,7 @@ from tsvista.jobs.engine.tasks import Work
 from tsvista.series.cleaning import cleaned
 from tsvista.series.collection import matched
 from tsvista.series.devices.device import StoredSeries
+from tsvista.series.expectation import Expectation
 from tsvista.series.series import Series
 from tsvista.series.times import rate_of
 from tsvista.series.windows import Cut, Windows
@@ -49,6 +50,14 @@ class FinishedRows(NamedTuple):
 class FeatureWork(Work):
     options: FeatureOptions
     windows: Windows | None
+    expected: Expectation | None = None
+    """For rows that are to be compared with each other, or with a model's."""
+    is_given: bool = False
+    """Whether that is a model's, and not merely what most files have."""
+
+    def check_channels(self, case: Case) -> None:
+        if not self.is_given:
+            super().check_channels(case)
 
     @cached_property
     def plan(self) -> Plan:
@@ -90,7 +99,6 @@ class FeatureWork(Work):
         first, cut = self._series(chosen[0]), part.cut
         facts: dict[str, Any] = {
             "rate": None if _by_rate(first)[1:] else rate_of(first, self.options.rate),
-            "units": first.units,
             "n_mixed": 0,
         }
         values, constant = self._measured(chosen, cut, running)
@@ -124,7 +132,6 @@ class FeatureWork(Work):
         }
         facts |= {
             "is_raw": part.share is not None,
-            "has_numbers": any(isinstance(it, float) for it in labels),
         }
         return Outcome(facts, values.astype("<f8").tobytes())
 
@@ -177,6 +184,8 @@ class FeatureWork(Work):
         return sum(len(segment.units) for segment in self.plan.segments)
 
     def _series(self, case: Case) -> Series:
+        if self.expected is not None:
+            return self.expected.met_by(case.data, case.name)
         return matched(case.data, self.channels, case.name)
 
     def _load(self, length: int, span: int) -> float:

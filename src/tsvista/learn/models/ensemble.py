@@ -9,7 +9,7 @@ from scipy.special import softmax
 
 from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista.learn.models.ranks import ranks
-from tsvista.learn.models.ridge import Member
+from tsvista.learn.models.ridge import MOST_LANDMARKS, Member, distances_between
 
 _CELLS_AT_ONCE = 2**23
 
@@ -44,6 +44,10 @@ class Ensemble:
     offsets: Floats
     classes: Array
     """Empty for a regression."""
+    shapes: Array
+    """Which of `columns` tell the shape of a series, and not its level or size."""
+    reach: Floats
+    """Along those, the distance within which nearly every training case has another."""
 
     def members(self) -> Iterator[tuple[slice, Member]]:
         """Each member, with its place among `columns`."""
@@ -56,18 +60,37 @@ class Ensemble:
 
     def scores(self, table: Table) -> Floats:
         """(cases, outputs): the logit of each class, or the one number that is predicted."""
-        found = self.ranks(table, np.arange(table.shape[0]))
-        total = np.tile(self.offsets, (len(found), 1))
+        return self.scores_of(self.ranks(table, np.arange(table.shape[0])))
+
+    def scores_of(self, ranks: Array) -> Floats:
+        total = np.tile(self.offsets, (len(ranks), 1))
         for weight, (span, member) in zip(self.weights, self.members(), strict=True):
-            total += weight * member.predict(found[:, span])
+            total += weight * member.predict(ranks[:, span])
         return total
+
+    def are_remote(self, ranks: Array) -> Array:
+        """Whether each case is out of reach of all training cases."""
+        return nearest(ranks[:, self.shapes], self.landmarks[:, self.shapes]) > self.reach
 
     def probabilities(self, table: Table) -> Floats:
         return softmax(self.scores(table), axis=1)
 
     def predict(self, table: Table) -> Array:
-        scores = self.scores(table)
+        return self.answers(self.scores(table))
+
+    def answers(self, scores: Floats) -> Array:
         return self.classes[scores.argmax(axis=1)] if len(self.classes) else scores[:, 0]
+
+
+def nearest(ranks: Array, landmarks: Array, groups: Ints | None = None) -> Floats:
+    """Each case's distance to the nearest landmark; with their `groups`, to that of another."""
+    found, gains = [], np.ones(ranks.shape[1], np.float32)
+    for first in range(0, len(ranks), MOST_LANDMARKS):
+        distances = distances_between(ranks[first : first + MOST_LANDMARKS], landmarks, gains)
+        if groups is not None:
+            distances[groups[:, np.newaxis] == groups] = np.inf
+        found.append(np.sqrt(distances.min(axis=1)))
+    return np.concatenate(found)
 
 
 def spans(ends: Ints) -> list[slice]:

@@ -1,5 +1,10 @@
 """The scikit-learn estimators: series in, through a table of features, to an ensemble."""
 
+import warnings
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -9,21 +14,26 @@ from sklearn.utils.validation import check_is_fitted
 
 from tsvista._runtime.arrays import Array, Floats
 from tsvista._runtime.checks import check_choice
-from tsvista._runtime.choices import Missing
+from tsvista._runtime.choices import Missing, Transform
+from tsvista._runtime.files import PathLike
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import plan_for, resolved
 from tsvista.learn.inputs import as_rows, cases_for
 from tsvista.learn.models.ensemble import Ensemble
+from tsvista.learn.models.files import read_model, save_model
 from tsvista.learn.models.importance import importance
+from tsvista.learn.models.model import NEW_SHAPE, SETS, Model, Verdicts, unusual_note
 from tsvista.learn.models.table import FeatureTable
 from tsvista.learn.models.training import checked_targets, fit_classes, fit_numbers
-from tsvista.series.collection import Collection, with_channels
+from tsvista.series.collection import with_channels
+from tsvista.series.expectation import Expectation
 
-SETS = "profile,scales"
+_MANY_UNUSUAL = 0.2
+_LEAST_CASES_TO_WARN = 20
 
 
 class _ProfileModel(BaseEstimator):
-    ensemble_: Ensemble
+    model_: Model
 
     def __init__(
         self,
@@ -31,6 +41,7 @@ class _ProfileModel(BaseEstimator):
         amplitude: bool = True,
         pairs: Any = None,
         missing: Missing = "error",
+        preprocess: Transform = None,
         time_axis: int | None = None,
         random_state: Any = 0,
         n_jobs: int | None = 1,
@@ -38,14 +49,41 @@ class _ProfileModel(BaseEstimator):
         self.amplitude = amplitude
         self.pairs = pairs
         self.missing = missing
+        self.preprocess = preprocess
         self.time_axis = time_axis
         self.random_state = random_state
         self.n_jobs = n_jobs
 
     def predict(self, X: Any) -> Array:
-        """The likeliest class, or the number, of each case."""
-        table = self._table(X)
-        return self.ensemble_.predict(table)
+        """The likeliest class, or the number, of each case.
+
+        Parameters
+        ----------
+        X
+            Series, as for `fit`. Channels are taken by name, and known units are converted. Another
+            rate is refused. There is a warning if many cases are `unusual`.
+
+        Returns
+        -------
+        numpy.ndarray
+            One for each case.
+        """
+        return self._verdicts(X).answers
+
+    def unusual(self, X: Any) -> Array:
+        """Which cases are unlike any in training: flat, or of another size, length or shape.
+
+        Parameters
+        ----------
+        X
+            As for `predict`.
+
+        Returns
+        -------
+        numpy.ndarray
+            True for each such case. About 2% of ordinary cases are marked too.
+        """
+        return self._verdicts(X, warn=False).reasons != ""
 
     def importance(
         self, X: Any, y: Any, by: Literal["channel", "view", "scale"] = "channel"
@@ -69,17 +107,28 @@ class _ProfileModel(BaseEstimator):
         keys = [
             it.ends if by == "channel" else getattr(it.meaning, by) for it in table.plan.features
         ]
-        targets = checked_targets(y, table.shape[0], None)
-        return importance(self.ensemble_, table, targets, keys, self.random_state).rename_axis(by)
+        targets, ensemble = checked_targets(y, table.shape[0], None), self.model_.ensemble
+        return importance(ensemble, table, targets, keys, self.random_state).rename_axis(by)
+
+    def save(self, path: PathLike) -> None:
+        """Write the model to a file, which `load_model` and `tsvista predict` read.
+
+        Parameters
+        ----------
+        path
+            By custom it ends in .tsvista.
+        """
+        check_is_fitted(self)
+        save_model(self.model_, {"time_axis": self.time_axis}, path)
 
     @property
     def member_weights_(self) -> pd.Series:
         """Each member's share of the ensemble."""
-        weights = self.ensemble_.weights
-        return pd.Series(weights / (weights.sum() or 1), self.ensemble_.families, name="weight")
+        weights, families = self.model_.ensemble.weights, self.model_.ensemble.families
+        return pd.Series(weights / (weights.sum() or 1), families, name="weight")
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "ensemble_")
+        return hasattr(self, "model_")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -87,24 +136,42 @@ class _ProfileModel(BaseEstimator):
         tags.input_tags.allow_nan = self.missing != "error"
         return tags
 
-    def _training_table(self, X: Any) -> tuple[FeatureTable, list[str]]:
-        """The table, and the family of each column."""
-        self.__dict__.pop("ensemble_", None)
-        options = resolved(
-            FeatureOptions(SETS, self.missing, pairs=self.pairs, amplitude=bool(self.amplitude))
-        )
-        collection = cases_for(self, as_rows(X), options, reset=True)
-        self._options, self.channels_ = options, collection.channels
-        table = self._table_of(collection)
-        return table, [column.meaning.family for column in table.plan.features]
+    def _fit(self, X: Any, fit: Callable[..., Ensemble], **given: Any) -> Self:
+        self.__dict__.pop("model_", None)
+        if self.missing == "separate":
+            raise ValueError("a model needs all its channels at each step; pass missing='drop'")
+        chosen: dict[str, Any] = {"pairs": self.pairs, "amplitude": bool(self.amplitude)}
+        options = resolved(FeatureOptions(SETS, self.missing, self.preprocess, **chosen))
+        cases = cases_for(self, as_rows(X), options, reset=True)
+        expected = Expectation(cases.channels)
+        if isinstance(cases.cases, list):
+            expected = Expectation(cases.channels, cases.rate, cases.cases[0].units)
+            met = [
+                expected._replace(rate=None).met_by(*it)
+                for it in zip(cases.cases, cases.names, strict=True)
+            ]
+            cases = replace(cases, cases=met)
+        table = FeatureTable(cases, plan_for(options, cases.channels), self.n_jobs)
+        fit = partial(fit, rng=self.random_state, **given)
+        self.model_ = Model.fitted(fit, table, options, expected, table.lengths)
+        self.channels_ = cases.channels
+        return self
 
     def _table(self, X: Any) -> FeatureTable:
         check_is_fitted(self)
-        return self._table_of(cases_for(self, X, self._options, reset=False))
+        expected = self.model_.expected
+        cases = cases_for(self, X, self.model_.options, reset=False, prepare=expected.met_by)
+        return FeatureTable(with_channels(cases, expected.channels), self.model_.plan, self.n_jobs)
 
-    def _table_of(self, collection: Collection) -> FeatureTable:
-        plan = plan_for(self._options, self.channels_)
-        return FeatureTable(with_channels(collection, self.channels_), plan, self.n_jobs)
+    def _verdicts(self, X: Any, warn: bool = True) -> Verdicts:
+        table = self._table(X)
+        verdicts = self.model_.verdicts(table, table.lengths)
+        counts, n_cases = Counter(verdicts.reasons.tolist()), table.shape[0]
+        n_gross = sum(count for reason, count in counts.items() if reason not in ("", NEW_SHAPE))
+        is_many = n_cases >= _LEAST_CASES_TO_WARN and counts[NEW_SHAPE] > _MANY_UNUSUAL * n_cases
+        if warn and (is_many or n_gross > _MANY_UNUSUAL * n_cases):
+            warnings.warn(f"{unusual_note(counts, n_cases)}. unusual(X) tells which", stacklevel=3)
+        return verdicts
 
 
 class ProfileClassifier(ClassifierMixin, _ProfileModel):
@@ -121,6 +188,8 @@ class ProfileClassifier(ClassifierMixin, _ProfileModel):
         False makes the model blind to each channel's level and unit.
     pairs, missing, time_axis, n_jobs
         As for `tsvista.feature_table`. Pairs default to a ring.
+    preprocess
+        That function's `transform`.
     class_weight
         None, "balanced", or a mapping from classes to weights. A class of weight 2 has twice the
         odds that its share of the training cases would give it.
@@ -149,6 +218,7 @@ class ProfileClassifier(ClassifierMixin, _ProfileModel):
         amplitude: bool = True,
         pairs: Any = None,
         missing: Missing = "error",
+        preprocess: Transform = None,
         class_weight: Literal["balanced"] | dict[Any, float] | None = None,
         time_axis: int | None = None,
         random_state: Any = 0,
@@ -158,6 +228,7 @@ class ProfileClassifier(ClassifierMixin, _ProfileModel):
             amplitude=amplitude,
             pairs=pairs,
             missing=missing,
+            preprocess=preprocess,
             time_axis=time_axis,
             random_state=random_state,
             n_jobs=n_jobs,
@@ -175,29 +246,20 @@ class ProfileClassifier(ClassifierMixin, _ProfileModel):
             Each case's subject or recording. Cross-validation then keeps groups whole, without
             which near copies, such as overlapping windows, make the model too sure of itself.
         """
-        self.ensemble_ = fit_classes(
-            *self._training_table(X),
-            y,
-            sample_weight=sample_weight,
-            class_weight=self.class_weight,
-            groups=groups,
-            rng=self.random_state,
-        )
-        return self
+        weights = {"sample_weight": sample_weight, "class_weight": self.class_weight}
+        return self._fit(X, fit_classes, y=y, groups=groups, **weights)
 
     @property
     def classes_(self) -> Array:
-        return self.ensemble_.classes
+        return self.model_.ensemble.classes
 
     def predict_proba(self, X: Any) -> Floats:
         """The probability of each of `classes_`, for each case."""
-        table = self._table(X)
-        return self.ensemble_.probabilities(table)
+        return self._verdicts(X).probabilities
 
     def decision_function(self, X: Any) -> Floats:
         """The logit of each case and class; with two classes, the log-odds of the second."""
-        table = self._table(X)
-        logits = self.ensemble_.scores(table)
+        logits = self._verdicts(X).scores
         return np.diff(logits)[:, 0] if logits.shape[1] == 2 else logits
 
 
@@ -209,7 +271,7 @@ class ProfileRegressor(RegressorMixin, _ProfileModel):
 
     Parameters
     ----------
-    amplitude, pairs, missing, time_axis, random_state, n_jobs
+    amplitude, pairs, missing, preprocess, time_axis, random_state, n_jobs
         As for `ProfileClassifier`, and so are the attributes `channels_` and `member_weights_`.
 
     Examples
@@ -224,11 +286,41 @@ class ProfileRegressor(RegressorMixin, _ProfileModel):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
         """Learn the numbers `y` of the series `X`. The rest is as for `ProfileClassifier.fit`."""
-        self.ensemble_ = fit_numbers(
-            *self._training_table(X),
-            y,
-            sample_weight=sample_weight,
-            groups=groups,
-            rng=self.random_state,
-        )
-        return self
+        return self._fit(X, fit_numbers, y=y, sample_weight=sample_weight, groups=groups)
+
+
+def load_model(path: PathLike) -> ProfileClassifier | ProfileRegressor:
+    """Read a model that `save` or `tsvista train` wrote. Nothing in the file is run.
+
+    Parameters
+    ----------
+    path
+        A model file of this release, or of any earlier one.
+
+    Returns
+    -------
+    ProfileClassifier or ProfileRegressor
+        Fitted. If it was trained on windows, give it windows of the same length.
+
+    Examples
+    --------
+    >>> import tsvista as tv
+    >>> X, y = tv.simulate.mhvg_benchmark(instances=3, length=100, rng=0)
+    >>> tv.ProfileClassifier().fit(X, y).save("processes.tsvista")
+    >>> tv.load_model("processes.tsvista").channels_
+    ('ch0', 'ch1')
+    """
+    model, parameters = read_model(path)
+    options, kind = (
+        model.options,
+        ProfileClassifier if len(model.ensemble.classes) else ProfileRegressor,
+    )
+    estimator = kind(
+        amplitude=options.feature_set[0].amplitude,
+        pairs=options.pairs,
+        missing=options.missing,
+        preprocess=options.transform,
+        time_axis=parameters.get("time_axis"),
+    )
+    estimator.model_, estimator.channels_ = model, model.expected.channels
+    return estimator

@@ -43,10 +43,11 @@ class Member(NamedTuple):
 
     def distances(self, ranks: Array, columns: Array | slice = slice(None)) -> Floats:
         """The squared distances to the landmarks, along some of the columns."""
-        return _distances(ranks[:, columns], self.landmarks[:, columns], self.gains[columns])
+        return distances_between(ranks[:, columns], self.landmarks[:, columns], self.gains[columns])
 
     def scores(self, distances: Floats) -> Floats:
-        return _kernel(distances, self.decay) @ self.coefficients
+        """A case at a time: the last digits of a matrix product depend on the batch."""
+        return np.vecdot(_kernel(distances, self.decay)[:, np.newaxis], self.coefficients.T.copy())
 
     def predict(self, ranks: Array) -> Floats:
         return np.vstack(
@@ -57,7 +58,7 @@ class Member(NamedTuple):
 def fit_member(cases: Cases, penalties: Sequence[float]) -> Member:
     """A member whose outputs are those of the targets at each penalty in turn."""
     gains, landmarks = _gains(cases), cases.ranks[:MOST_LANDMARKS]
-    distances = _distances(landmarks, landmarks, gains)
+    distances = distances_between(landmarks, landmarks, gains)
     decay = 0.5 / max(distances.mean(), 1)
     kernel, weights = _kernel(distances, decay), cases.weights / cases.weights.mean()
     if len(landmarks) == len(cases.ranks):
@@ -66,7 +67,7 @@ def fit_member(cases: Cases, penalties: Sequence[float]) -> Member:
         gram, moments = np.zeros_like(kernel), np.zeros((len(kernel), cases.targets.shape[1]))
         for at in _blocks(len(weights), _ROWS_AT_ONCE):
             roots = np.sqrt(weights[at, np.newaxis])
-            block = roots * _kernel(_distances(cases.ranks[at], landmarks, gains), decay)
+            block = roots * _kernel(distances_between(cases.ranks[at], landmarks, gains), decay)
             gram += block.T @ block
             moments += block.T @ (roots * cases.targets[at])
         jitter = _JITTER * gram.diagonal()
@@ -89,7 +90,8 @@ def _gains(cases: Cases) -> Array:
     return gains / gains.max()
 
 
-def _distances(ranks: Array, landmarks: Array, gains: Array) -> Floats:
+def distances_between(ranks: Array, landmarks: Array, gains: Array) -> Floats:
+    """Squared, and exact."""
     products = np.zeros((len(ranks), len(landmarks)))
     own, theirs = np.zeros(len(ranks)), np.zeros(len(landmarks))
     for at in _blocks(len(gains), _EXACT_COLUMNS):

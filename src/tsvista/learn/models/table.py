@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from tsvista._runtime.arrays import Floats, Ints
 from tsvista.features.blocks import Running
 from tsvista.features.plan import Plan
@@ -20,6 +22,13 @@ class FeatureTable:
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.collection.cases), len(self.plan.features)
+
+    @property
+    def lengths(self) -> Ints:
+        cases = self.collection.cases
+        if isinstance(cases, list):
+            return np.array([case.length for case in cases])
+        return np.full(len(cases), cases.shape[2])
 
     def __getitem__(self, rows: Ints, /) -> Floats:
         cases = self.collection.cases

@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_array, column_or_1d
 from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista._runtime.seeds import Rng, as_seed
 from tsvista.learn.models import blending
-from tsvista.learn.models.ensemble import Ensemble, Table, ranks_of_rows, spans
+from tsvista.learn.models.ensemble import Ensemble, Table, nearest, ranks_of_rows, spans
 from tsvista.learn.models.ranks import octiles, ranks
 from tsvista.learn.models.ridge import MOST_LANDMARKS, Cases, fit_member
 
@@ -29,6 +29,9 @@ _MOST_BINS = 8
 _CASES_PER_BIN = 10
 _SAMPLE_CELLS = 2**25
 _LEAST_SAMPLE = 128
+_SHAPES = ("profile", "patterns")
+_USUAL_SHARE = 0.98
+_MARGIN = 1.02
 
 
 def fit_classes(
@@ -206,11 +209,15 @@ def _ensemble(
     data: _Data, penalties: list[float], weights: Floats, offsets: Floats, classes: Array
 ) -> Ensemble:
     members = [fit_member(it, [p]) for it, p in zip(data.by_member(), penalties, strict=True)]
+    landmarks = data.cases.ranks[:MOST_LANDMARKS].copy()
+    shapes = np.isin(data.families, _SHAPES).repeat(np.diff(data.ends, prepend=0))
+    groups = np.arange(len(landmarks)) if data.groups is None else data.groups[: len(landmarks)]
+    apart = nearest(landmarks[:, shapes], landmarks[:, shapes], groups)
     return Ensemble(
         columns=data.columns,
         octiles=data.octiles,
         gains=np.concatenate([member.gains for member in members]),
-        landmarks=data.cases.ranks[:MOST_LANDMARKS].copy(),
+        landmarks=landmarks,
         families=data.families,
         ends=data.ends,
         decays=np.array([member.decay for member in members]),
@@ -218,4 +225,6 @@ def _ensemble(
         weights=weights,
         offsets=offsets,
         classes=classes,
+        shapes=shapes,
+        reach=np.array(_MARGIN * np.quantile(apart, _USUAL_SHARE, method="higher")),
     )

@@ -1,0 +1,1 @@
+"""From labelled files to a model, to predictions, or to a comparison."""

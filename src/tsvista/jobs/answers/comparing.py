@@ -1,0 +1,41 @@
+"""From labelled files to a report on what differs between the labels."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from tsvista.features.sets.ties import Ties
+from tsvista.io.sources import Source
+from tsvista.jobs.answers.labelled import labelled_rows
+from tsvista.jobs.engine.file_job import JobOptions, Report
+from tsvista.jobs.features.tables import Study
+from tsvista.learn.groups.units import units_of
+from tsvista.reports import comparison_page
+from tsvista.reports.page import check_folder
+
+
+def write_comparison(
+    sources: list[Source],
+    study: Study,
+    folder: Path,
+    subject_pattern: str | None,
+    running: JobOptions,
+) -> Report:
+    """Write the report and its tables into the folder."""
+    check_folder(folder, comparison_page.FILES)
+    study = study.resolved()
+    sets = study.features.feature_set
+    watches_ties = Ties() not in sets  # so that the report can say what follows the recorder
+    if watches_ties:
+        study = replace(study, features=replace(study.features, feature_set=(*sets, Ties())))
+    folder.absolute().parent.mkdir(parents=True, exist_ok=True)
+    with labelled_rows(sources, study, folder.absolute(), running, subject_pattern) as (job, data):
+        if data is not None:
+            whose = data.keys.get("subject", data.keys["case"])
+            whose = np.where(whose == "", data.keys["case"], whose)
+            units = units_of(data.values, data.keys["label"], whose)
+            report, headline = comparison_page.page(units, data, watches_ties)
+            running.tell(headline)
+            running.tell(f"wrote {report.write(folder)}")
+        return job.report()
