@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from tsvista._runtime.arrays import Floats
+from tsvista._runtime.arrays import Array, Floats
 from tsvista.learn.groups.units import Units
 from tsvista.plot import style
 from tsvista.plot.lines import draw_line
@@ -18,7 +18,7 @@ _MOST_STEPS = 600
 
 def distributions(ax: Axes, units: Units, values: Floats) -> None:
     """A dot for each unit, in its group's row, with the median and the quartiles."""
-    style.axes(ax)
+    _rows_of_groups(ax, units.names)
     heights = units.groups + np.random.default_rng(0).uniform(-0.25, 0.25, len(values))
     if units.is_paired and units.subjects.max() < _MOST_JOINED:
         for rows in (units.subjects == it for it in np.unique(units.subjects)):
@@ -39,19 +39,19 @@ def distributions(ax: Axes, units: Units, values: Floats) -> None:
             low, middle, high = np.quantile(values[rows], [0.25, 0.5, 0.75])
             ax.plot([low, high], [at, at], color=style.INK, linewidth=1)
             ax.plot(middle, at, "|", color=style.INK, markersize=14, markeredgewidth=2)
-    ax.set_yticks(range(len(units.names)), [style.plain(it, 18) for it in units.names])
-    ax.set_ylim(len(units.names) - 0.5, -0.5)
-    ax.tick_params(axis="y", length=0)
 
 
-def typical(ax: Axes, cases: Sequence[Series | None], rate: float | None) -> None:
-    """The start of one series for each group, in its row. All share one scale, but not a level."""
-    style.axes(ax).set(yticks=[], ylim=(len(cases) - 0.5, -0.5))
+def typical(
+    ax: Axes, cases: Sequence[Series | None], names: Array, rate: float | None, one_scale: bool
+) -> None:
+    """The start of one series for each group, in its row and about its own mean."""
+    _rows_of_groups(ax, names)
     ax.spines["left"].set_visible(False)
     starts = {at: it.values[:2, :_MOST_STEPS] for at, it in enumerate(cases) if it is not None}
     starts = {at: it - np.nanmean(it, axis=1, keepdims=True) for at, it in starts.items()}
-    reach = np.max([np.nanmax(abs(it), axis=1) for it in starts.values()], axis=0)
+    reaches = {at: np.nanmax(abs(it), axis=1) for at, it in starts.items()}
     for at, rows in starts.items():
+        reach = np.max(list(reaches.values()), axis=0) if one_scale else reaches[at]
         for row, unit, tint in zip(rows, reach, (style.color(at), style.MUTED), strict=False):
             draw_line(ax, np.arange(len(row)) / (rate or 1), at - 0.48 * row / (unit or 1), tint)
     ax.margins(x=0)
@@ -73,3 +73,9 @@ def effects(ax: Axes, matrix: pd.DataFrame, is_sure: pd.DataFrame, is_signed: bo
     ax.set_xticks(ticks, names, rotation=90)
     ax.set_yticks(ticks, names)
     ax.tick_params(length=0)
+
+
+def _rows_of_groups(ax: Axes, names: Array) -> None:
+    style.axes(ax).set_yticks(range(len(names)), [style.plain(it, 18) for it in names])
+    ax.set_ylim(len(names) - 0.5, -0.5)
+    ax.tick_params(axis="y", length=0)

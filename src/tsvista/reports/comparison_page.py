@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from tsvista._runtime.arrays import Array
 from tsvista._runtime.wording import counted
 from tsvista.features.columns import Column
 from tsvista.features.describing import describe, records_of
@@ -67,16 +68,20 @@ def page(units: Units, data: Data, watches_ties: bool) -> tuple[Page, str]:
     cautions += driven_by_ties(table, leading, whole.loc[:, is_ties])
     if unit != "subject":
         cautions.append(
-            "Each recording was taken to be of a different subject. If some share one, name it with "
-            "--subject or --subject-pattern, or the p-values are too small."
+            "Each recording was taken to be of a different subject. If some share one, name it "
+            "with --subject or --subject-pattern, or the p-values are too small."
         )
     for caution in cautions:
         report.caution(caution)
     if leading:
         report.section("The clearest differences")
+        report.text(
+            "Most features count lines of sight: picture each sample as a pole of its height, from "
+            "whose top some other poles can be seen. For valleys, the series is turned over."
+        )
     for name in leading:
         _feature(report, units, data, table, found.loc[name])
-    _pairs(report, table, found, is_signed=len(units.names) == 2)
+    _pairs(report, table, found, units.names)
     _method(report, units, unit, found, table)
     meanings = describe(table)["meaning"]
     report.attach("comparison.csv", found.join(meanings))
@@ -138,15 +143,17 @@ def _feature(report: Page, units: Units, data: Data, table: pd.DataFrame, row: p
         named = "; ".join(
             f"{name}: {data.title(it)}" for name, it in zip(units.names[:4], rows, strict=False)
         )
+        sees_size = column.measure.startswith(("level", "amplitude", "slope", "bend"))
         partner = f" {column.partner} is in grey." * bool(column.partner)
         report.plot(
-            lambda ax: differences.typical(ax, cases, data.expected.rate),
-            f"A typical series of each group ({named}{'; …' * (len(rows) > 4)}).{partner}",
+            lambda ax: differences.typical(ax, cases, units.names, data.expected.rate, sees_size),
+            f"A typical series of each group ({named}{'; …' * (len(rows) > 4)})"
+            + f"{'' if sees_size else ', each on a scale of its own'}.{partner}",
             size,
         )
 
 
-def _typical_rows(units: Units, data: Data, column: Column, values: np.ndarray) -> list[int]:
+def _typical_rows(units: Units, data: Data, column: Column, values: Array) -> list[int]:
     """For each group, the row nearest to its median."""
     own = pd.Series(data.values[:, data.plan.columns.get_loc(column.name)])
     medians = pd.Series(values).groupby(units.names[units.groups]).median()
@@ -154,18 +161,20 @@ def _typical_rows(units: Units, data: Data, column: Column, values: np.ndarray) 
     return distances.groupby(data.keys["label"]).idxmin()[units.names].tolist()
 
 
-def _pairs(report: Page, table: pd.DataFrame, found: pd.DataFrame, is_signed: bool) -> None:
+def _pairs(report: Page, table: pd.DataFrame, found: pd.DataFrame, groups: Array) -> None:
     """Those pair features that the most pairs differ in, and that cover the most pairs."""
-    records = records_of(table)
+    records, is_signed = records_of(table), len(groups) == 2
     stems = pd.Series(
         {name: it.stem for name, it in records.features.items() if it.partner}, dtype=object
     )
     is_sure = found["q"] <= _RATE
     counts = is_sure[stems.index].groupby(stems).agg(["sum", "size"])
     counts = counts[(counts["size"] > 1) & (counts["sum"] > 0)]
-    chosen = counts.sort_values(["sum", "size"], ascending=False).index[:_MOST_MATRICES]
+    chosen = counts.sort_values(["size", "sum"], ascending=False).index[:_MOST_MATRICES]
     if len(chosen):
         report.section("Pairs of channels")
+        key = f"Red is higher in {groups[1]}, and blue in {groups[0]}. " * is_signed
+        report.text(f"{key}Dots mark the pairs that differ. Grey pairs were not measured.")
     effects, marks = found["effect"][table.columns], is_sure[table.columns].astype(float)
     effects.attrs = marks.attrs = table.attrs
     for stem in chosen:
@@ -174,7 +183,7 @@ def _pairs(report: Page, table: pd.DataFrame, found: pd.DataFrame, is_signed: bo
         shown = matrix if is_signed else matrix.abs()
         report.plot(
             partial(differences.effects, matrix=shown, is_sure=is_marked, is_signed=is_signed),
-            f"{words[0].upper()}{words[1:]}. Dots mark pairs that differ; grey is not measured.",
+            f"{words[0].upper()}{words[1:]}.",
             (4.4, 3.9) if len(matrix) <= 16 else style.SQUARE,
         )
 

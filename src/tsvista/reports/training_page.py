@@ -101,7 +101,7 @@ def _verdict(report: Page, found: Assessment) -> bool:
         lambda ax: scores.intervals(ax, {"this model": own, "baseline": plain}, found.chance, name),
         f"{meaning} Bars are 95% intervals. The baseline is a linear model of each channel's "
         "level, spread and changes.",
-        (6.4, 1.7),
+        (4.4, 1.6),
     )
     return own.low > found.chance
 

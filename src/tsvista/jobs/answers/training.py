@@ -22,6 +22,7 @@ from tsvista.learn.models.assessment import Assessment, Rows, assessed
 from tsvista.learn.models.ensemble import Ensemble
 from tsvista.learn.models.files import is_model_file, save_model
 from tsvista.learn.models.model import Model
+from tsvista.learn.models.ridge import blas_threads_for
 from tsvista.learn.models.training import fit_classes, fit_numbers
 from tsvista.learn.models.validation import design_for
 from tsvista.reports import training_page
@@ -73,7 +74,8 @@ def train(
                 return model.ensemble
 
             keys = training_page.ways_to_group(data.plan, data.expected.rate)
-            found = assessed(fitted, data.values, y, design, data.plan, keys)
+            with blas_threads_for(len(y)):
+                found = assessed(fitted, data.values, y, design, data.plan, keys)
             model = models.get(design.final.tobytes()) or _fitted(
                 data, y, design.groups, design.final, training
             )

@@ -50,8 +50,8 @@ def compare(table: pd.DataFrame, groups: Any, subjects: Any = None) -> pd.DataFr
     >>> noise = np.random.default_rng(0).normal(size=(16, 300))
     >>> table = tv.feature_table([*noise[:8], *noise[8:].cumsum(axis=1)])
     >>> found = tv.compare(table, ["noise"] * 8 + ["walk"] * 8)
-    >>> found.loc["ch0__path_length", ["effect", "highest"]].tolist()
-    [1.0, 'walk']
+    >>> found[["effect", "highest"]].head(1).to_dict("index")
+    {'ch0__path_length': {'effect': 1.0, 'highest': 'walk'}}
     """
     if not isinstance(table, pd.DataFrame):
         table = pd.DataFrame(table)
@@ -89,7 +89,7 @@ def compared(units: Units, names: pd.Index) -> pd.DataFrame:
         found.loc[is_test, "q"] = false_discovery_control(found["p"][is_test])
     levels = _mean_ranks(units)
     found["highest"], found["lowest"] = units.names[levels.argmax(0)], units.names[levels.argmin(0)]
-    return found.iloc[np.lexsort([-found["effect"].abs(), found["p"]])]
+    return found.iloc[np.lexsort([-_separation(units), -found["effect"].abs(), found["p"]])]
 
 
 def _tested(units: Units, rows: Array, values: Floats) -> Any:
@@ -123,6 +123,14 @@ def _mean_ranks(units: Units) -> Floats:
         else frame.rank()
     )
     return ranks.groupby(units.groups).mean().fillna(0).to_numpy()
+
+
+def _separation(units: Units) -> Floats:
+    """The spread of the groups' means over that of all values, for where ranks cannot tell."""
+    frame = pd.DataFrame(units.values)
+    frame -= frame.groupby(units.subjects).transform("mean") if units.is_paired else 0
+    with np.errstate(all="ignore"):
+        return (frame.groupby(units.groups).mean().std() / frame.std()).to_numpy()
 
 
 def _column(table: pd.DataFrame, given: Any) -> Any:

@@ -28,8 +28,8 @@ def two_groups(first: Floats, second: Floats) -> Tested:
         p[is_exact] = stats.mannwhitneyu(
             first[:, is_exact], second[:, is_exact], method="exact"
         ).pvalue
-    effect, sizes = of_second.mean(axis=0), (len(first), len(second))
-    return Tested(effect, *_interval(effect, variance, min(sizes), sizes[0] * sizes[1]), p)
+    effect, of_null = of_second.mean(axis=0), (len(both) + 1) / (3 * len(first) * len(second))
+    return Tested(effect, *_interval(effect, variance, of_null), p)
 
 
 def paired(differences: Floats) -> Tested:
@@ -43,7 +43,8 @@ def paired(differences: Floats) -> Tested:
     if is_exact.any():
         p[is_exact] = stats.wilcoxon(differences[:, is_exact], method="exact").pvalue
     variance = 4 * own.var(axis=0, ddof=1) / count
-    return Tested(effect, *_interval(effect, variance, count, count**2), p)
+    of_null = 2 * (2 * count + 1) / (3 * count * (count + 1))
+    return Tested(effect, *_interval(effect, variance, of_null), p)
 
 
 def several_groups(values: Floats, groups: Ints) -> Tested:
@@ -81,11 +82,12 @@ def _has_ties(values: Floats) -> Array:
     return (np.diff(np.sort(values, axis=0), axis=0) == 0).any(axis=0)
 
 
-def _interval(effect: Floats, variance: Floats, fewest: int, most: int) -> tuple[Floats, Floats]:
-    """Wilson's, for the number of coin tosses that would have this variance."""
-    n = np.where(variance > 0, (1 - effect**2) / variance, fewest).clip(fewest, most)
+def _interval(effect: Floats, variance: Floats, of_null: float) -> tuple[Floats, Floats]:
+    """Wilson's, for as many coin tosses as have this variance, or that under no effect if fewer."""
+    n = np.fmin(np.where(variance > 0, (1 - effect**2) / variance, np.inf), 1 / of_null)
     half = _Z * np.sqrt(n * (1 - effect**2).clip(0) + _Z**2)
-    return (n * effect - half) / (n + _Z**2), ((n * effect + half) / (n + _Z**2)).clip(max=1)
+    low, high = (((n * effect + it) / (n + _Z**2)).clip(-1, 1) for it in (-half, half))
+    return low, high
 
 
 def _by_chi_squared(statistic: Floats, freedom: int, most: int) -> Tested:

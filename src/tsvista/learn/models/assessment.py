@@ -69,23 +69,23 @@ class Assessment:
         weights = np.vstack(
             [np.ones(groups.max() + 1), rng.exponential(size=(_DRAWS, groups.max() + 1))]
         )
-        found = (
-            self._accuracies(answers, groups, weights, rng)
-            if len(self.classes)
-            else self._explained(answers, groups, weights)
-        )
-        low, high = np.nanquantile(found[1:], [0.025, 0.975])
-        return Score(float(found[0]), min(low, found[0]), max(high, found[0]))
+        if len(self.classes):
+            value, lows, highs = self._accuracies(answers, groups, weights, rng)
+        else:
+            value, *lows = self._explained(answers, groups, weights)
+            highs = lows
+        low, high = np.nanquantile(lows, 0.025), np.nanquantile(highs, 0.975)
+        return Score(float(value), min(low, value), max(high, value))
 
-    def _accuracies(self, answers: Array, groups: Ints, weights: Floats, rng: Any) -> Floats:
-        """A made-up group that is right, and one that is wrong, keep a few from seeming sure."""
+    def _accuracies(self, answers: Array, groups: Ints, weights: Floats, rng: Any) -> Any:
+        """As in Clopper and Pearson's interval, each end allows for one more group."""
         hits = pd.crosstab(groups, self.truth, answers == self.truth, aggfunc="sum").fillna(0)
         totals = pd.crosstab(groups, self.truth).to_numpy()
         size = totals.sum(axis=0) / np.count_nonzero(totals, axis=0)
-        right, wrong = size * rng.gamma(2 / len(size), size=(2, len(weights), len(size)))
-        right[0] = wrong[0] = 0
-        recalls = (weights @ hits.to_numpy(float) + right) / (weights @ totals + right + wrong)
-        return recalls.mean(axis=1)
+        right, count = weights @ hits.to_numpy(float), weights @ totals
+        more = size * rng.gamma(1 / len(size), size=count.shape)
+        lows, highs = (np.mean(it / (count + more), axis=1) for it in (right, right + more))
+        return np.mean(right[0] / count[0]), lows, highs
 
     def _explained(self, answers: Array, groups: Ints, weights: Floats) -> Floats:
         y = self.truth - self.truth.mean()

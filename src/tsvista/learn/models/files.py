@@ -48,7 +48,7 @@ def save_model(model: Model, parameters: dict[str, Any], path: PathLike) -> None
     }
     # Columns go by name, so that a release may add others or put them in a new order.
     names = model.plan.columns[model.ensemble.columns].tolist()
-    arrays = vars(model.ensemble) | {"sizes": model.sizes}
+    arrays = vars(model.ensemble) | {"sizes": model.sizes, "roughness": model.roughness}
     with written_whole(path) as draft, zipfile.ZipFile(draft, "w") as archive:
 
         def entry(name: str) -> Any:
@@ -117,6 +117,7 @@ def _read(archive: zipfile.ZipFile, size: int) -> tuple[Model, dict[str, Any]]:
         resolved(FeatureOptions(SETS, **chosen)),
         Expectation(channels, settings["rate"] and float(settings["rate"]), units),
         _array(archive, "sizes"),
+        _array(archive, "roughness").reshape(2),
         (int(settings["lengths"][0]), int(settings["lengths"][1])),
         dict(settings["reading"]),
         dict(settings["windows"]),

@@ -12,12 +12,15 @@ from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import Plan, plan_for
 from tsvista.learn.models.ensemble import Ensemble, Table
+from tsvista.learn.models.ridge import blas_threads_for
 from tsvista.series.expectation import Expectation
 
 SETS = "profile,scales"
 NEW_SHAPE = "its shape is new, as at another rate"
 _SIZE_MARGIN = 5
 _LENGTH_MARGIN = 1.9
+_ROUGHNESS_MARGIN = 1.1
+_WATCHED = ("level_min", "level_max", "bend1_p12", "bend1_p88", "slope1_p12", "slope1_p88")
 
 
 class Verdicts(NamedTuple):
@@ -40,6 +43,8 @@ class Model:
     expected: Expectation
     sizes: Floats
     """(3, channels): in training, the least range above 0, the greatest, and the least of all."""
+    roughness: Floats
+    """The least and the greatest in training."""
     lengths: tuple[int, int]
     """Those of the shortest and the longest training case."""
     reading: dict[str, Any] = field(default_factory=dict)
@@ -62,11 +67,15 @@ class Model:
         """`fit` is given the table, and the family of each column."""
         plan = plan_for(options, expected.channels)
         watched = _Watched(table, plan)
-        ensemble = fit(watched, [column.meaning.family for column in plan.features])
+        with blas_threads_for(table.shape[0]):
+            ensemble = fit(watched, [column.meaning.family for column in plan.features])
         ranges = watched.ranges[watched.is_seen]
         least = np.where(ranges > 0, ranges, np.inf).min(axis=0)
         sizes = np.array([least, ranges.max(axis=0), ranges.min(axis=0)])
-        return cls(ensemble, options, expected, sizes, (int(lengths.min()), int(lengths.max())))
+        roughness = np.array([it.reduce(watched.roughness) for it in (np.fmin, np.fmax)])
+        return cls(
+            ensemble, options, expected, sizes, roughness, (int(lengths.min()), int(lengths.max()))
+        )
 
     def verdicts(self, table: Table, lengths: Ints) -> Verdicts:
         """For the rows of features of cases that are so many steps long."""
@@ -85,7 +94,9 @@ class Model:
             ).any(axis=1),
             "it is far longer or shorter": (lengths > _LENGTH_MARGIN * longest)
             | (_LENGTH_MARGIN * lengths < shortest),
-            NEW_SHAPE: ensemble.are_remote(ranks),
+            NEW_SHAPE: ensemble.are_remote(ranks)
+            | (watched.roughness * _ROUGHNESS_MARGIN < self.roughness[0])
+            | (watched.roughness / _ROUGHNESS_MARGIN > self.roughness[1]),
         }
         reasons = np.select(list(oddities.values()), list(oddities), "")
         return Verdicts(scores, ensemble.answers(scores), reasons)
@@ -102,19 +113,25 @@ def unusual_note(reasons: dict[str, int], n_cases: int) -> str:
 
 
 class _Watched:
-    """A table that notes each channel's range as its rows go by. Without amplitude it has none."""
+    """A table that notes two things of its rows as they go by.
+
+    Each channel's range, unless the model is blind to amplitude; and the spread of the bends over
+    that of the slopes, which another rate changes in all channels alike.
+    """
 
     def __init__(self, table: Table, plan: Plan) -> None:
         self._table, self.shape = table, table.shape
-        self._lows, self._highs = (
-            [at for at, it in enumerate(plan.features) if it.measure == name]
-            for name in ("level_min", "level_max")
-        )
-        self.ranges = np.zeros((table.shape[0], len(self._lows)))
+        own = [(at, it.measure) for at, it in enumerate(plan.features) if it.partner is None]
+        self._columns = [[at for at, measure in own if measure == name] for name in _WATCHED]
+        self.ranges = np.zeros((table.shape[0], len(self._columns[0])))
+        self.roughness = np.full(table.shape[0], np.nan)
         self.is_seen = np.zeros(table.shape[0], bool)
 
     def __getitem__(self, rows: Ints, /) -> Floats:
         values = self._table[rows]
-        self.ranges[rows] = values[:, self._highs] / 2 - values[:, self._lows] / 2
+        halves = [values[:, columns] / 2 for columns in self._columns]
+        self.ranges[rows], bends, slopes = map(np.subtract, halves[1::2], halves[::2])
+        with np.errstate(all="ignore"):
+            self.roughness[rows] = np.median(bends / slopes, axis=1)
         self.is_seen[rows] = True
         return values

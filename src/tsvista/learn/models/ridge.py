@@ -5,10 +5,12 @@ whole numbers, so single precision gives their distances exactly, in any order a
 """
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
+from threadpoolctl import ThreadpoolController
 
 from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista.learn.models.ranks import HIGHEST
@@ -18,6 +20,7 @@ _EXACT_COLUMNS = 2**24 // HIGHEST**2
 _MOST_EXPLAINED = 0.98
 _ROWS_AT_ONCE = 2048
 _JITTER = 1e-12
+_CASES_FOR_THREADS = 1500
 
 
 class Cases(NamedTuple):
@@ -53,6 +56,16 @@ class Member(NamedTuple):
         return np.vstack(
             [self.scores(self.distances(ranks[at])) for at in _blocks(len(ranks), _ROWS_AT_ONCE)]
         )
+
+
+def blas_threads_for(n_cases: int) -> Any:
+    """A context. On small matrices threads only wait for each other, and long if cores are busy."""
+    return _pools().limit(limits=1 if n_cases < _CASES_FOR_THREADS else None, user_api="blas")
+
+
+@cache
+def _pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def fit_member(cases: Cases, penalties: Sequence[float]) -> Member:

@@ -27,7 +27,7 @@ class Design(NamedTuple):
 
 def design_for(keys: pd.DataFrame, classes: Array | None, by_time: bool, seed: int) -> Design:
     """`keys` has each row's `case`, `first_step` and `last_step`, and any `subject` and `split`."""
-    everything, has_windows = np.arange(len(keys)), keys["case"].duplicated().any()
+    everything, has_windows = np.arange(len(keys)), bool(keys["case"].duplicated().any())
     whose = keys.get("subject", keys["case"])
     whose = whose.where(whose != "", keys["case"])
     unit = "subject" if not whose.equals(keys["case"]) else "recording" if has_windows else "case"
