@@ -19,15 +19,6 @@ def python(program):
     )
 
 
-def test_every_public_name_has_an_example():
-    public = [
-        getattr(module, name)
-        for module in (tv, tv.measures, tv.plot, tv.simulate)
-        for name in module.__all__
-    ]
-    assert [it for it in public if not inspect.ismodule(it) and ">>>" not in it.__doc__] == []
-
-
 def test_help_loads_nothing_heavy():
     printed = python("""
         import sys

@@ -24,8 +24,29 @@ NO_SERIES = Series(frozen(np.empty((0, 0))), (), ())
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Graph(Exports):
-    """An immutable graph. Step t of the series' channel l is node `l * series.length + t`.
+    """An immutable graph, as `hvg` and its like return it. `from_edges` makes one of your own.
 
+    Where nodes are time steps, step t of channel l is node ``l * series.length + t``.
+
+    Attributes
+    ----------
+    n_nodes
+        The number of nodes.
+    edges
+        (edges, 2) int32, with i < j when undirected. Their order is repeatable but unspecified.
+    series
+        A copy of what the graph was made from. That of a graph from elsewhere has no channels.
+    kind
+        Such as "hvg", "penetrable nvg", "bounded hvg", "inter", "mhvg", "quantile" or "given".
+    weights
+        A float for each edge, or None.
+    directed
+        Whether each edge leads from its first node to its second.
+    times
+        The times that the graph was built at, with dates as seconds from the first; or None.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> g = tv.hvg([3, 1, 2])
     >>> g.n_nodes, g.n_edges, g.degrees.tolist()
@@ -34,15 +55,11 @@ class Graph(Exports):
 
     n_nodes: int
     edges: Ints
-    """(E, 2) int32, with i < j when undirected. Their order is repeatable but unspecified."""
     series: Series
-    """What the graph was made from. That of a graph from elsewhere has no channels."""
     kind: str
-    """Such as "hvg", "penetrable nvg", "bounded hvg", "inter", "mhvg", "quantile" or "given"."""
     weights: Floats | None = None
     directed: bool = False
     times: Floats | None = None
-    """The times that the graph was built at, with dates as seconds from the first; or None."""
 
     @staticmethod
     def from_edges(
@@ -57,12 +74,15 @@ class Graph(Exports):
 
         Parameters
         ----------
-        edges : (E, 2)
-            Pairs of nodes, which are numbered from 0. An edge that is given twice, or in both
-            directions of an undirected graph, is one edge, and must have one weight.
+        edges
+            (edges, 2) pairs of nodes. An edge that is given twice, or in both directions of an
+            undirected graph, is one edge, and must have one weight.
         n_nodes
-        weights : (E,), optional
+            The number of nodes, which are numbered from 0.
+        weights
+            A number for each edge, or None.
         directed
+            Whether each edge leads from its first node to its second.
         drop_loops
             Leave out edges from a node to itself. Only a directed graph can keep them.
 
@@ -112,14 +132,17 @@ class Graph(Exports):
 
     @property
     def whole(self) -> Graph:
+        """The graph itself, so that it can stand in for a `MultilayerGraph`."""
         return self
 
     @property
     def n_edges(self) -> int:
+        """The number of edges."""
         return len(self.edges)
 
     @property
     def n_layers(self) -> int:
+        """The number of channels that have a node for each step, or else 1."""
         return len(self.series.channels) if self.n_nodes == self.series.values.size else 1
 
     @property
@@ -139,16 +162,27 @@ class Graph(Exports):
 
     @cached_property
     def degrees(self) -> Ints:
+        """The edges at each node, whatever their weight or direction."""
         return self.batch.degrees[0]
 
     @cached_property
     def batch(self) -> GraphBatch:
-        """The edges and degrees for kernels, as a batch of one."""
+        """The edges and degrees for kernels, as a batch of one.
+
+        :meta private:
+        """
         return with_degrees(self._lists, self.n_nodes)
 
     def plain(self) -> Graph:
         """The same edges without weights or direction, and so without loops or repeats.
 
+        Returns
+        -------
+        Graph
+            Which every measure of plain edges takes.
+
+        Examples
+        --------
         >>> import tsvista as tv
         >>> tv.hvg([1, 2], directed="top_to_bottom", weight="slope").plain().edges.tolist()
         [[0, 1]]
@@ -156,8 +190,15 @@ class Graph(Exports):
         return replace(self, weights=None).undirected()
 
     def undirected(self) -> Graph:
-        """The same edges without direction or loops. Two opposite edges add their weights.
+        """The same edges without direction or loops.
 
+        Returns
+        -------
+        Graph
+            In which two opposite edges have become one, with the sum of their weights.
+
+        Examples
+        --------
         >>> import tsvista as tv
         >>> tv.quantile_graph([1, 2, 8, 9, 1], n_bins=2).undirected().weights.tolist()
         [1.0]
@@ -173,8 +214,15 @@ class Graph(Exports):
         return replace(self, edges=edges, weights=weights, directed=False)
 
     def adjacency(self) -> csr_array:
-        """The sparse adjacency matrix: weights if there are any, symmetric if undirected.
+        """The adjacency matrix: weights if there are any, and symmetric if undirected.
 
+        Returns
+        -------
+        scipy.sparse.csr_array
+            Rows are sources. A weight of 0 is a stored zero.
+
+        Examples
+        --------
         >>> import tsvista as tv
         >>> tv.hvg([1, 2]).adjacency().toarray().tolist()
         [[0, 1], [1, 0]]
@@ -188,14 +236,20 @@ class Graph(Exports):
         return csr_array((entries, (ends[:, 0], ends[:, 1])), shape=(self.n_nodes, self.n_nodes))
 
     def csr(self, *, by_time: bool = False) -> CsrAdjacency:
-        """CSR adjacency for kernels, as a batch of one. `by_time` interleaves the layers."""
+        """CSR adjacency for kernels, as a batch of one. `by_time` interleaves the layers.
+
+        :meta private:
+        """
         n_layers = self.n_layers if by_time else 1
         if n_layers not in self._linked:
             self._linked[n_layers] = link(self._lists, self.n_nodes // n_layers, n_layers)
         return self._linked[n_layers]
 
     def arcs(self, mode: Mode = "out") -> Arcs:
-        """CSR adjacency with weights, for kernels. An undirected edge is an arc each way."""
+        """CSR adjacency with weights, for kernels. An undirected edge is an arc each way.
+
+        :meta private:
+        """
         mode = mode if self.directed else "all"
         if mode not in self._arcs:
             self._arcs[mode] = list_arcs(self._lists.edges, self.weights, self.n_nodes, mode)

@@ -56,10 +56,19 @@ NATURAL = Visibility("nvg", natural_edges, cross_natural_edges)
 
 @dataclass(frozen=True, eq=False, repr=False)
 class MultilayerGraph(Exports):
-    """A layer for each channel, with cross edges. Layers are named or given by position.
+    """A layer for each channel, with cross edges, as `mhvg`, `mnvg` and `multiplex` return it.
 
     Subgraphs are built when asked for, so many channels cost only the pairs that are used.
 
+    Attributes
+    ----------
+    series
+        A copy of what the graph was made from.
+    scaled, visibility
+        The heights, and the rule of sight, that its cross edges are found from.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> m = tv.mhvg({"x": [3, 1, 2], "y": [2, 1, 3]})
     >>> m.layers, m.inter("x", "y").n_edges
@@ -76,15 +85,29 @@ class MultilayerGraph(Exports):
 
     @property
     def kind(self) -> str:
+        """The rule of its edges: "mhvg", "mnvg", "multiplex hvg" or "multiplex nvg"."""
         return f"m{self.visibility.name}"
 
     @property
     def layers(self) -> tuple[str, ...]:
+        """The channels' names."""
         return self.series.channels
 
     def intra(self, a: Layer) -> Graph:
         """One layer's own graph.
 
+        Parameters
+        ----------
+        a
+            A layer, by its name or its position from 0.
+
+        Returns
+        -------
+        Graph
+            With a node for each time step.
+
+        Examples
+        --------
         >>> import tsvista as tv
         >>> tv.mhvg({"x": [3, 1, 2], "y": [2, 1, 3]}).intra("x")
         <Graph hvg: 3 nodes, 3 edges>
@@ -92,8 +115,20 @@ class MultilayerGraph(Exports):
         return self._subgraph(self._positions(a), self.visibility.name, cross=False)
 
     def inter(self, a: Layer, b: Layer) -> Graph:
-        """The cross edges of a pair. Step t is node t in layer a and node T + t in layer b.
+        """The cross edges of a pair.
 
+        Parameters
+        ----------
+        a, b
+            Two layers, each by its name or its position from 0.
+
+        Returns
+        -------
+        Graph
+            Of T steps, step t is node t in layer a and node T + t in layer b.
+
+        Examples
+        --------
         >>> import tsvista as tv
         >>> tv.mhvg([[0, 1], [1, 0]]).inter(0, 1).edges.tolist()
         [[0, 3], [1, 2]]
@@ -101,8 +136,20 @@ class MultilayerGraph(Exports):
         return self._subgraph(self._positions(a, b), "inter", own=False)
 
     def all_layer(self, a: Layer, b: Layer) -> Graph:
-        """Both layers' own edges and their cross edges, numbered as in `inter`.
+        """Both layers' own edges, and their cross edges.
 
+        Parameters
+        ----------
+        a, b
+            As for `inter`.
+
+        Returns
+        -------
+        Graph
+            Numbered as there.
+
+        Examples
+        --------
         >>> import tsvista as tv
         >>> tv.mhvg([[0, 1], [1, 0]]).all_layer(0, 1).edges.tolist()
         [[0, 1], [2, 3], [0, 3], [1, 2]]
@@ -115,8 +162,15 @@ class MultilayerGraph(Exports):
         return self._subgraph(list(range(len(self.layers))), self.kind)
 
     def supra_adjacency(self) -> csr_array:
-        """The sparse adjacency matrix of `whole`: a block for each pair of layers.
+        """The adjacency matrix of `whole`.
 
+        Returns
+        -------
+        scipy.sparse.csr_array
+            With a block for each pair of layers.
+
+        Examples
+        --------
         >>> import tsvista as tv
         >>> tv.mhvg([[3, 1, 2], [2, 1, 3]]).supra_adjacency().shape
         (6, 6)
@@ -124,11 +178,24 @@ class MultilayerGraph(Exports):
         return self.whole.adjacency()
 
     def degrees(self, a: Layer, b: Layer | None = None, kind: DegreeKind | None = None) -> Ints:
-        """The degree of each node of layer a: `"intra"`, `"inter"` towards b, or `"all"`.
+        """The degree of each node of one layer.
 
-        Without `kind` it is intra for one layer and all for two. Without b, inter counts the
-        edges to every other layer.
+        Parameters
+        ----------
+        a
+            The layer, as for `intra`.
+        b
+            The layer that cross edges are counted towards; by default, every other.
+        kind
+            "intra" counts the layer's own edges, "inter" its cross edges, and "all" both. The
+            default is "all" if `b` is given, and else "intra".
 
+        Returns
+        -------
+        (time,) array
+
+        Examples
+        --------
         >>> import tsvista as tv
         >>> tv.mhvg([[3, 1, 2], [2, 1, 3]]).degrees(0, 1, "inter").tolist()
         [2, 2, 2]
@@ -201,11 +268,33 @@ def mhvg(
     time_axis: int | None = None,
     missing: Missing = "error",
 ) -> MultilayerGraph:
-    """The multilayer horizontal visibility graph of Silva, Silva, Ribeiro and Silva.
+    """The multilayer horizontal visibility graph: each channel's `hvg`, and cross edges.
 
-    `scale` makes channels comparable for the cross edges: `"minmax"` as in the paper, `"rank"`,
-    which one outlier cannot move, or None for raw values.
+    Two steps of two scaled channels are joined when, between them, both channels lie below both.
 
+    Parameters
+    ----------
+    series
+        (channels, time), a dict of channels, or a data frame.
+    scale
+        What makes channels comparable for the cross edges: "minmax" as in the paper, "rank", which
+        one outlier cannot move, or None for raw values.
+    columns, exclude, time, time_axis
+        As for `feature_vector`.
+    missing
+        As for `nvg`. "drop" takes a step out of all channels.
+
+    Returns
+    -------
+    MultilayerGraph
+
+    References
+    ----------
+    Silva, Silva, Ribeiro and Silva (2023). MHVG2MTS: multilayer horizontal visibility graphs for
+    multivariate time series analysis.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.mhvg([[3, 1, 2, 4], [1, 0, 3, 2]])
     <MultilayerGraph mhvg: 2 layers of 4 nodes>
@@ -225,10 +314,26 @@ def mnvg(
     time_axis: int | None = None,
     missing: Missing = "error",
 ) -> MultilayerGraph:
-    """The multilayer natural visibility graph, with the options of `mhvg`.
+    """The multilayer natural visibility graph: each channel's `nvg`, and cross edges.
 
     A cross edge's line, from one scaled channel to the other, passes strictly above both.
 
+    Parameters
+    ----------
+    series, scale, columns, exclude, time, time_axis, missing
+        As for `mhvg`.
+
+    Returns
+    -------
+    MultilayerGraph
+
+    References
+    ----------
+    Silva, Silva, Ribeiro and Silva (2023). MHVG2MTS: multilayer horizontal visibility graphs for
+    multivariate time series analysis.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.mnvg([[3, 1, 2, 4], [1, 0, 3, 2]]).inter(0, 1).n_edges
     8

@@ -39,10 +39,28 @@ def multiplex(
     time_axis: int | None = None,
     missing: Missing = "error",
 ) -> Multiplex:
-    """The multiplex visibility graph of Lacasa, Nicosia and Latora, with layers of this `kind`.
+    """The multiplex visibility graph: a layer for each channel, joined step by step.
 
     Channels are never compared in height, so nothing is scaled.
 
+    Parameters
+    ----------
+    series, columns, exclude, time, time_axis, missing
+        As for `mhvg`.
+    kind
+        Each layer's graph: "hvg" or "nvg".
+
+    Returns
+    -------
+    MultilayerGraph
+        Its only cross edges join a step to itself in each other layer.
+
+    References
+    ----------
+    Lacasa, Nicosia and Latora (2015).
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.multiplex({"x": [3, 1, 2, 4], "y": [1, 0, 3, 2]}, kind="nvg")
     <MultilayerGraph multiplex nvg: 2 layers of 4 nodes>

@@ -50,9 +50,28 @@ class QuantileGraph(Graph):
 def quantile_graph(y: Any, n_bins: int = 8, *, missing: Missing = "error") -> QuantileGraph:
     """The directed graph whose weight from bin p to bin q is the share of p's steps that go to q.
 
-    This is the transition matrix of `tsvista.mtf`. Staying in a bin is a loop, and a bin that
-    ties leave empty is a node without edges.
+    This is the transition matrix of `tsvista.mtf`. Staying in a bin is a loop, and a bin that ties
+    leave empty is a node without edges.
 
+    Parameters
+    ----------
+    y, missing
+        As for `nvg`.
+    n_bins
+        The number of quantile bins, up to 4,096. A value on an edge goes to the lower one.
+
+    Returns
+    -------
+    Graph
+        Of kind "quantile", with a node for each bin from the lowest up. Its `bins` has the node of
+        each time step.
+
+    References
+    ----------
+    Campanharo, Sirer, Malmgren, Ramos and Amaral (2011). Duality between time series and networks.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.quantile_graph([1, 2, 8, 9, 1], n_bins=2).adjacency().toarray().tolist()
     [[0.5, 0.5], [0.5, 0.5]]

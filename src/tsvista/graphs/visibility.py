@@ -29,9 +29,26 @@ def hvg(
 ) -> Graph:
     """The horizontal visibility graph: two steps are joined when all between lie below both.
 
-    The options are those of `nvg`. Times change only the weights, which are measured between
-    the two points themselves and not along the horizontal line.
+    Parameters
+    ----------
+    y, directed, weight, penetrable, min_weight, max_weight, missing
+        As for `nvg`.
+    times
+        As there. They change only the weights, which are measured between the two points themselves
+        and not along the horizontal line.
 
+    Returns
+    -------
+    Graph
+        With a node for each time step.
+
+    References
+    ----------
+    Luque, Lacasa, Ballesteros and Luque (2009). Horizontal visibility graphs: exact results for
+    random time series.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> sorted(tv.hvg([3, 1, 1, 3]).edges.tolist())
     [[0, 1], [0, 3], [1, 2], [2, 3]]
@@ -54,15 +71,38 @@ def nvg(
 
     A point on the line blocks. Numbers count as they were typed, in any unit.
 
-    - `times`: a rising number, date or duration for each value. Dates are measured in seconds.
-      Without them, time counts steps.
-    - `directed`: `"left_to_right"`, or `"top_to_bottom"` (earlier to later on equal heights).
-    - `weight`: `"distance"`, `"sq_distance"`, `"v_distance"`, `"h_distance"`, `"slope"`,
-      `"angle"`, the last four also with `abs_` in front, or `"num_penetrations"`.
-    - `penetrable`: how many points may block an edge.
-    - `min_weight`, `max_weight`: keep only the edges whose weight lies strictly between them.
-    - `missing`: `"error"`, or `"drop"` or `"interpolate"` the gaps.
+    Parameters
+    ----------
+    y
+        One channel: a list, an array or a column.
+    times
+        A rising number, date or duration for each value; the last two are measured in seconds.
+        Without them time counts steps, whatever index `y` has.
+    directed
+        "left_to_right", or "top_to_bottom", which goes from earlier to later on equal heights.
+    weight
+        "distance", "sq_distance" or "num_penetrations"; or "v_distance", "h_distance", "slope" or
+        "angle", each also in an absolute form such as "abs_angle".
+    penetrable
+        How many points may block an edge.
+    min_weight, max_weight
+        Keep only the edges whose weight lies strictly between them.
+    missing
+        What to do with a missing or infinite value: raise an "error" that names its position,
+        "drop" it, or "interpolate" it.
 
+    Returns
+    -------
+    Graph
+        With a node for each time step.
+
+    References
+    ----------
+    Lacasa, Luque, Ballesteros, Luque and Nuño (2008). From time series to complex networks: the
+    visibility graph.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.nvg([0.1, 0.2, 0.3, 0.4]).edges.tolist()
     [[0, 1], [1, 2], [2, 3]]

@@ -46,14 +46,14 @@ def gaf(
 ) -> Tensor:
     """The Gramian angular field of each series: (..., time) to (..., size, size).
 
-    The series is averaged down to the image's size and scaled, and each value is read as the
-    cosine of an angle φ (Wang and Oates 2015).
+    The series is averaged down to the image's size and scaled, and each value is read as the cosine
+    of an angle φ.
 
     Parameters
     ----------
     x
         An array or tensor with time on its last axis, a data frame, or a list of series of any
-        lengths. A tensor gives a tensor on its own device, with gradients.
+        lengths.
     image_size
         Pixels, or a share of the length. None is one pixel for each time step.
     sample_range
@@ -67,10 +67,22 @@ def gaf(
     data_range
         The (lowest, highest) value of the scale, each a number or one for each channel, so that
         images keep level and amplitude. Values beyond it are clipped. None uses each series' own.
+    columns, exclude, time, id, time_axis
+        As for `feature_table`.
     missing
-        "error", "drop" or "interpolate".
+        As for `nvg`.
     dtype
         float32 or float64. None is float64, but a float32 tensor stays float32.
+
+    Returns
+    -------
+    array or tensor
+        The images, in the library and on the device of `x`. A tensor keeps its gradients.
+
+    References
+    ----------
+    Wang and Oates (2015). Encoding time series as images for visual inspection and classification
+    using tiled convolutional neural networks.
 
     Examples
     --------
@@ -99,10 +111,20 @@ def gaf(
 
 
 def inverse_gaf(image: Any, *, data_range: tuple[Any, Any] | None = None) -> Tensor:
-    """The series back from a summation field made with `sample_range=(0, 1)`.
+    """The series back from a summation field that was made with ``sample_range=(0, 1)``.
 
-    From (..., size, size) to (..., size). The answer runs from 0 to 1, or over `data_range`.
     Any other image is refused: with the range (-1, 1), x and -x have the same field.
+
+    Parameters
+    ----------
+    image
+        (..., size, size), as an array or a tensor.
+    data_range
+        The (lowest, highest) value, as for `gaf`. None is (0, 1).
+
+    Returns
+    -------
+    (..., size) array or tensor
 
     Examples
     --------

@@ -44,8 +44,8 @@ def mtf(
 ) -> Tensor:
     """The Markov transition field of each series: (..., time) to (..., size, size).
 
-    Pixel (k, l) is the probability of a single step from the bin of value k to the bin of value
-    l (Wang and Oates 2015). A smaller image holds averages of the full one.
+    Pixel (k, l) is the probability of a single step from the bin of value k to the bin of value l.
+    A smaller image holds averages of the full one.
 
     Parameters
     ----------
@@ -61,6 +61,18 @@ def mtf(
         these, images keep level and amplitude.
     transition_matrix
         A (bins, bins) matrix, or one for each channel, in place of each series' own.
+    columns, exclude, time, id, time_axis
+        As for `feature_table`.
+
+    Returns
+    -------
+    array or tensor
+        The images, in the library and on the device of `x`.
+
+    References
+    ----------
+    Wang and Oates (2015). Encoding time series as images for visual inspection and classification
+    using tiled convolutional neural networks.
 
     Examples
     --------

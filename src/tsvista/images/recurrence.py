@@ -58,7 +58,7 @@ def recurrence_plot(
     """The recurrence plot of each series: (..., time) to (..., size, size).
 
     Pixel (i, j) is the distance between the states at steps i and j or, with a threshold, 1 where
-    that distance is below it (Eckmann, Kamphorst and Ruelle 1987). Equal states always recur.
+    that distance is below it. Equal states always recur.
 
     Parameters
     ----------
@@ -75,11 +75,17 @@ def recurrence_plot(
         The percentile or the percentage.
     metric
         "euclidean", "chebyshev" (the maximum norm) or "manhattan".
+    columns, exclude, time, id, time_axis
+        As for `feature_table`.
 
     Returns
     -------
     array or tensor
         The images, in the library and on the device of `x`.
+
+    References
+    ----------
+    Eckmann, Kamphorst and Ruelle (1987).
 
     Examples
     --------

@@ -14,8 +14,19 @@ from tsvista.graphs.multilayer import MultilayerGraph, as_graph
 
 
 def mean_degree(graph: Graph | MultilayerGraph) -> float:
-    """The mean number of edges at a node, whatever their weight or direction.
+    """The mean number of edges at a node.
 
+    Parameters
+    ----------
+    graph
+        Degrees count edges, whatever their weight or direction.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.measures.mean_degree(tv.hvg([3, 1, 2]))
     2.0
@@ -25,10 +36,20 @@ def mean_degree(graph: Graph | MultilayerGraph) -> float:
 
 
 def degree_distribution(degrees: Graph | MultilayerGraph | Ints) -> Floats:
-    """The share of nodes with degree 0, 1, 2 and so on, whatever the weights or direction.
+    """The share of nodes with each degree.
 
-    Takes a graph, or degrees such as `m.degrees(a, b, "inter")` or `g.out_degrees`.
+    Parameters
+    ----------
+    degrees
+        A graph, whatever its weights or direction; or degrees, such as ``g.out_degrees``.
 
+    Returns
+    -------
+    array
+        At position k, the share of degree k.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.measures.degree_distribution(tv.hvg([1, 2, 3, 4])).tolist()
     [0.0, 0.5, 0.5]

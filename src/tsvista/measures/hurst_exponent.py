@@ -51,12 +51,28 @@ def hurst(
 ) -> Hurst:
     """Estimate the Hurst exponent from how often the series turns, with a 95% interval.
 
-    `kind` says whether `y` wanders, like prices (`"motion"`), or holds the steps, like returns
-    (`"increments"`). Only the order of the values counts, so spikes matter little, and prices and
-    log prices give one answer. A steady drift is allowed for. Rounded motion is read at lags long
-    enough for ties to be rare, and refused if there are none. A warning says when the series does
-    not look like its `kind`, or has no single exponent.
+    Only the order of the values counts, so spikes matter little, and prices and log prices give one
+    answer. A steady drift is allowed for. Rounded motion is read at lags long enough for ties to be
+    rare, and refused if there are none. A warning says when the series does not look like its
+    `kind`, or has no single exponent.
 
+    Parameters
+    ----------
+    y
+        One channel of at least 64 values.
+    kind
+        "motion" if it wanders, like prices, or "increments" if it holds the steps, like returns.
+    missing
+        As for `nvg`.
+
+    Returns
+    -------
+    Hurst
+        The `value`, which ``float()`` gives too; its `interval` and `standard_error`; and the
+        `lags`, in steps, that it describes.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> estimate = tv.hurst(tv.simulate.fbm(10_000, 0.7, rng=0))
     >>> round(estimate.value, 1), estimate.interval[0] < 0.7 < estimate.interval[1]

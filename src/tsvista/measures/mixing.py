@@ -16,8 +16,18 @@ from tsvista.measures.accepted import plain_graph
 def assortativity(graph: Graph | MultilayerGraph) -> float:
     """Pearson's correlation of the degrees at the two ends of an edge.
 
-    It is NaN when those degrees are all equal. Weights and direction are refused.
+    Parameters
+    ----------
+    graph
+        Weights and direction are refused.
 
+    Returns
+    -------
+    float
+        NaN when those degrees are all equal.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> round(tv.measures.assortativity(tv.hvg([1, 2, 3, 4])), 3)
     -0.5
@@ -26,10 +36,20 @@ def assortativity(graph: Graph | MultilayerGraph) -> float:
 
 
 def neighbour_degree(graph: Graph | MultilayerGraph) -> Floats:
-    """At position k, the mean degree of the neighbours of the nodes of degree k.
+    """The mean degree of the neighbours of the nodes of each degree.
 
-    It is NaN at 0 and wherever no node has that degree. Weights and direction are refused.
+    Parameters
+    ----------
+    graph
+        Weights and direction are refused.
 
+    Returns
+    -------
+    array
+        At position k, that of degree k. NaN at 0, and wherever no node has that degree.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.measures.neighbour_degree(tv.hvg([1, 2, 3, 4])).tolist()
     [nan, 2.0, 1.5]

@@ -17,11 +17,27 @@ TAIL_START = 5
 
 
 def tail_rate(graph: Graph | MultilayerGraph, min_degree: int = TAIL_START) -> float:
-    """The rate λ of P(k) ~ exp(-λk), by maximum likelihood over the degrees from `min_degree` up.
+    """The rate λ of P(k) ~ exp(-λk), by maximum likelihood.
 
-    It is NaN if no node has such a degree, and infinite if none has more than `min_degree`.
-    Weights and direction are refused.
+    Parameters
+    ----------
+    graph
+        Weights and direction are refused.
+    min_degree
+        Where the tail starts.
 
+    Returns
+    -------
+    float
+        NaN if no node reaches `min_degree`, and infinite if none passes it.
+
+    References
+    ----------
+    Xie and Zhou (2011). Horizontal visibility graphs transformed from fractional Brownian motions:
+    topological properties versus Hurst index.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> noise = tv.simulate.white_noise(100_000, rng=0)
     >>> round(tv.measures.tail_rate(tv.hvg(noise)), 1)  # ln 1.5

@@ -14,14 +14,28 @@ from tsvista.measures.graphlets.earlier_and_later import one_sided
 
 
 def irreversibility(graph: Graph) -> float:
-    """The Kullback-Leibler divergence, in nats, of the forward degrees from the backward ones.
+    """The Kullback-Leibler divergence of the forward degrees from the backward ones.
 
-    A step's forward degree counts the later steps that it sees (Lacasa and others 2012). A degree
-    that occurs forwards but never backwards would make the divergence infinite, even for noise,
-    so it counts as half an occurrence backwards. Otherwise this is the plain formula.
+    A step's forward degree counts the later steps that it sees. A degree that occurs forwards but
+    never backwards would make the divergence infinite, even for noise, so it counts as half an
+    occurrence backwards. Otherwise this is the plain formula.
 
-    The graph is undirected or points from left to right; other directions and weights are refused.
+    Parameters
+    ----------
+    graph
+        Of one channel, undirected or from left to right. Other directions and weights are refused.
 
+    Returns
+    -------
+    float
+        In nats. It lies above 0 by chance in a short series, so compare it with surrogates'.
+
+    References
+    ----------
+    Lacasa and others (2012).
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.measures.irreversibility(tv.hvg([1, 2, 3, 2, 1] * 20))
     0.0

@@ -28,10 +28,25 @@ def biplot(
     top: int = 8,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw the cases on the first two principal components, and arrows for the `top` features.
+    """Draw the cases on the first two principal components, and arrows for the leading features.
 
-    An arrow points to where its feature is high. `by` colours the cases by cluster or by truth.
+    Parameters
+    ----------
+    result
+        From `tsvista.cluster`.
+    by
+        Colour the cases by "cluster" or by "truth".
+    top
+        The number of arrows. Each points to where its feature is high.
+    ax
+        As for `graph`.
 
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> ax = tv.plot.biplot(tv.cluster([[0, 5], [1, 4], [2, 5], [9, 1], [10, 2]]))
     """
@@ -59,8 +74,25 @@ def biplot(
 def contributions(
     result: Clustering, n_components: int = 2, *, top: int = 21, ax: Axes | None = None
 ) -> Axes:
-    """Draw the `top` features' shares of the leading components, beside an even share.
+    """Draw the features' shares of the leading components, beside an even share.
 
+    Parameters
+    ----------
+    result
+        From `tsvista.cluster`.
+    n_components
+        How many components count.
+    top
+        The number of features.
+    ax
+        As for `graph`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> ax = tv.plot.contributions(tv.cluster([[0, 5], [1, 4], [2, 5], [9, 1], [10, 2]]))
     """
@@ -86,8 +118,20 @@ def contributions(
 def scores_by_k(result: Clustering | Sequence[Clustering], *, ax: Axes | None = None) -> Axes:
     """Draw the silhouette, and ARI and NMI if there is a truth, against the number of clusters.
 
-    Several results, such as those of different seeds, are drawn as their mean and range.
+    Parameters
+    ----------
+    result
+        From `tsvista.cluster`. Several, such as those of different seeds, are drawn as their mean
+        and range.
+    ax
+        As for `graph`.
 
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> ax = tv.plot.scores_by_k(tv.cluster([[0, 5], [1, 4], [2, 5], [9, 1], [10, 2]]))
     """
@@ -114,6 +158,19 @@ def scores_by_k(result: Clustering | Sequence[Clustering], *, ax: Axes | None = 
 def cases_by_cluster(result: Clustering, *, ax: Axes | None = None) -> Axes:
     """Draw each case in its cluster's row: over its true label, or without one, its silhouette.
 
+    Parameters
+    ----------
+    result
+        From `tsvista.cluster`.
+    ax
+        As for `graph`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> table = [[0, 5], [1, 4], [2, 5], [9, 1], [10, 2]]
     >>> ax = tv.plot.cases_by_cluster(tv.cluster(table, truth=list("aaabb")))

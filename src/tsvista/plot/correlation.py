@@ -28,8 +28,21 @@ def autocorrelation(
 ) -> Axes:
     """Draw each channel's autocorrelation, over the band that holds 95% of white noise's.
 
-    `max_lag` is 10 log10(length) by default. The first seven channels that vary are drawn.
+    Parameters
+    ----------
+    series, time_axis, missing
+        As for `tsvista.mhvg`. The first seven channels that vary are drawn.
+    max_lag
+        By default 10 log10(length).
+    ax
+        As for `graph`.
 
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> ax = tv.plot.autocorrelation(tv.simulate.var(500, 0.8, rng=0))
     """
@@ -63,6 +76,19 @@ def cross_correlation(
 ) -> Axes:
     """Draw the correlation of a[t + lag] with b[t]. A peak at a positive lag says that b leads.
 
+    Parameters
+    ----------
+    series, max_lag, time_axis, missing, ax
+        As for `autocorrelation`.
+    a, b
+        Two channels, each by its name or its position from 0.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> ax = tv.plot.cross_correlation(tv.simulate.var(500, [[0.7, 0.3], [0, 0.8]], rng=0))
     """

@@ -35,18 +35,19 @@ def degree_distribution(
     ----------
     graphs
         A graph, an array of degrees or a list of graphs; or a mapping from names to those.
-    kind : "intra", "inter" or "all"
-        A multilayer graph gives a curve for each layer, of these degrees.
+    kind
+        A multilayer graph gives a curve for each layer, of its "intra", "inter" or "all" degrees.
     by
         A label for each of `graphs`. Each group is then drawn as the mean of its members' shares,
         within the 95% confidence band of that mean.
     law
         Add (1/3)(2/3)^(k-2), which holds for the horizontal graph of any independent noise.
     ax
+        As for `graph`.
 
     Returns
     -------
-    Axes
+    matplotlib.axes.Axes
 
     Examples
     --------

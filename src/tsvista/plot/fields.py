@@ -1,12 +1,16 @@
 """The polar encoding of a series, and an image with its series along the edges."""
 
-from typing import Any
+from functools import partial
+from inspect import signature
+from typing import Any, Literal
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from tsvista._runtime.arrays import Floats
 from tsvista._runtime.checks import check_choice
+from tsvista._runtime.choices import Missing
+from tsvista._runtime.signatures import naming_the_nearest
 from tsvista.images.devices import namespace, to_host
 from tsvista.images.gramian import SampleRange, cosines, gaf
 from tsvista.images.markov import mtf
@@ -14,26 +18,50 @@ from tsvista.images.recurrence import recurrence_plot
 from tsvista.plot import style
 from tsvista.series.forms import as_channel
 from tsvista.series.states.embedding import Embedding
+from tsvista.series.states.rules import Metric, Threshold
+from tsvista.series.values.bins import Strategy
 
 MOST_PIXELS = 1000
 _MOST_MARKED = 120
-_TITLES = {
-    "gasf": ("Summation field", "cos(φi + φj)"),
-    "gadf": ("Difference field", "sin(φi − φj)"),
-    "mtf": ("Transition field", "transition probability"),
-    "rp": ("Recurrence plot", "distance"),
+_KINDS: dict[str, tuple[Any, str, str]] = {
+    "gasf": (gaf, "Summation field", "cos(φi + φj)"),
+    "gadf": (partial(gaf, method="difference"), "Difference field", "sin(φi − φj)"),
+    "mtf": (mtf, "Transition field", "transition probability"),
+    "rp": (recurrence_plot, "Recurrence plot", "distance"),
 }
+"""Each image's function, its title, and what its colours stand for."""
 
 
-def polar_encoding(x: Any, *, sample_range: SampleRange = (-1, 1), ax: Axes | None = None) -> Axes:
+def polar_encoding(
+    x: Any,
+    *,
+    sample_range: SampleRange = (-1, 1),
+    missing: Missing = "error",
+    ax: Axes | None = None,
+) -> Axes:
     """Draw a series as a Gramian angular field sees it: the value as an angle, time as the radius.
 
-    The angle is the arc cosine of the scaled value. `ax` may be polar or plain.
+    Parameters
+    ----------
+    x
+        One channel.
+    sample_range
+        As for `tsvista.gaf`. The angle is the arc cosine of the scaled value.
+    missing
+        As for `tsvista.nvg`.
+    ax
+        As for `graph`. It may be polar or plain.
 
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> ax = tv.plot.polar_encoding([3, 1, 2, 5, 4, 6])
     """
-    values, name = _channel(x)
+    values, name = _channel(x, missing)
     peak = float(np.abs(values).max())
     angles = np.arccos(cosines(values, len(values), False, sample_range, None, peak))
     radii = np.arange(1, len(values) + 1) / len(values)
@@ -50,42 +78,67 @@ def polar_encoding(x: Any, *, sample_range: SampleRange = (-1, 1), ax: Axes | No
     return ax
 
 
+@naming_the_nearest
 def field(
     x: Any,
-    kind: str = "gasf",
+    kind: Literal["gasf", "gadf", "mtf", "rp"] = "gasf",
     image_size: int | float | None = None,
     *,
+    sample_range: SampleRange = (-1, 1),
+    overlapping: bool = False,
+    data_range: tuple[float, float] | None = None,
+    n_bins: int = 8,
+    strategy: Strategy = "quantile",
+    bin_edges: Any = None,
+    transition_matrix: Any = None,
+    dimension: int | float = 1,
+    time_delay: int | float = 1,
+    threshold: Threshold | None = None,
+    percentage: float = 10,
+    metric: Metric = "euclidean",
+    missing: Missing = "error",
+    dtype: Any = None,
     ax: Axes | None = None,
-    **options: Any,
 ) -> Axes:
     """Draw the image of a series, with the series along its top and its left edge.
 
-    `kind` is "gasf", "gadf", "mtf" or "rp", and `options` are those of `tsvista.gaf`,
-    `tsvista.mtf` or `tsvista.recurrence_plot`. Unless `image_size` says otherwise, a series of
-    over 1,000 steps is averaged down to that many pixels.
+    Parameters
+    ----------
+    x
+        One channel.
+    kind
+        "gasf", "gadf", "mtf" or "rp". An option that it would ignore is refused.
+    image_size
+        Pixels, or a share of the length. By default one for each step, up to 1,000.
+    sample_range, overlapping, data_range, missing, dtype
+        As for `tsvista.gaf`.
+    n_bins, strategy, bin_edges, transition_matrix
+        As for `tsvista.mtf`.
+    dimension, time_delay, threshold, percentage, metric
+        As for `tsvista.recurrence_plot`.
+    ax
+        As for `graph`.
 
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> ax = tv.plot.field([3, 1, 2, 5, 4, 6, 2, 1], "mtf", n_bins=4)
     """
-    if not isinstance(kind, str):
-        raise ValueError("kind names the image that is drawn from the series, such as 'gasf'")
-    check_choice("kind", kind, _TITLES)
-    values, name = _channel(x, options.pop("missing", "error"))
+    options = _options_of(kind, locals())
+    values, name = _channel(x, missing)
     if image_size is None and len(values) > MOST_PIXELS:
         image_size = MOST_PIXELS
-    span, (title, key) = len(values), _TITLES[kind]
-    colors: dict[str, Any]
-    if kind == "rp":
-        image = recurrence_plot(values, image_size, **options)
-        span = Embedding(options.get("dimension", 1), options.get("time_delay", 1)).n_states(span)
-        colors = {"cmap": style.SEQUENTIAL, "vmin": 0}
-        if options.get("threshold") is not None:
-            colors, key = {"cmap": "Greys", "vmin": 0, "vmax": 1}, ""
-    elif kind == "mtf":
-        image, colors = mtf(values, image_size, **options), {"cmap": style.SEQUENTIAL, "vmin": 0}
-    else:
-        method: Any = "summation" if kind == "gasf" else "difference"
-        image = gaf(values, image_size, method=method, **options)
+    make, title, key = _KINDS[kind]
+    image = make(values, image_size, **options)
+    span = Embedding(dimension, time_delay).n_states(len(values))
+    colors: dict[str, Any] = {"cmap": style.SEQUENTIAL, "vmin": 0}
+    if threshold is not None:
+        colors, key = {"cmap": "Greys", "vmin": 0, "vmax": 1}, ""
+    elif kind in ("gasf", "gadf"):
         colors = {"cmap": style.DIVERGING, "vmin": -1, "vmax": 1}
     ax = style.axes(ax, style.SQUARE)
     shown = ax.imshow(image, extent=(-0.5, span - 0.5, span - 0.5, -0.5), origin="upper", **colors)
@@ -99,7 +152,24 @@ def field(
     return ax
 
 
-def _channel(x: Any, missing: Any = "error") -> tuple[Floats, str]:
+def _options_of(kind: str, arguments: dict[str, Any]) -> dict[str, Any]:
+    """Those of `field`'s options that this kind takes. The others must be at their defaults."""
+    if not isinstance(kind, str):
+        raise ValueError("kind names the image that is drawn from the series, such as 'gasf'")
+    check_choice("kind", kind, _KINDS)
+    options, taken = {}, signature(_KINDS[kind][0]).parameters
+    for name, parameter in signature(field).parameters.items():
+        if parameter.kind != parameter.KEYWORD_ONLY or name == "ax":
+            continue
+        if name in taken:
+            options[name] = arguments[name]
+        elif not np.array_equal(arguments[name], parameter.default):
+            owner = next(it for it in _KINDS if name in signature(_KINDS[it][0]).parameters)
+            raise ValueError(f"a {kind} image has no {name}; leave it out, or pass kind={owner!r}")
+    return options
+
+
+def _channel(x: Any, missing: Missing) -> tuple[Floats, str]:
     """The values, and what a title adds to name them."""
     series = as_channel(x if namespace(x) is np else to_host(x), missing=missing)
     name = series.channels[0]

@@ -23,6 +23,19 @@ def adjacency(g: Any, *, ax: Axes | None = None) -> Axes:
     the colour instead. Rows are the sources of a directed graph. Beyond 240 nodes a cell stands
     for several, and shows whether any edge joins them, or their mean weight.
 
+    Parameters
+    ----------
+    g
+        Any graph.
+    ax
+        As for `graph`.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> ax = tv.plot.adjacency(tv.mhvg({"x": [3, 1, 2, 5, 1], "y": [2, 4, 1, 3, 5]}))
     """

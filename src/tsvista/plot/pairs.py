@@ -14,10 +14,23 @@ _MOST_NAMES = 40
 def pair_matrix(
     features: pd.Series | pd.DataFrame, feature: str | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """Draw one pair feature from a row of features or a table's mean, or any square frame.
+    """Draw a pair feature as channels by channels. Pairs that were not computed are left white.
 
-    Pairs that were not computed, and the diagonal, are left white.
+    Parameters
+    ----------
+    features
+        A row of features; a table, whose mean is drawn; or any square frame.
+    feature
+        The measure, such as "inter_mean_degree". None for a square frame.
+    ax
+        As for `graph`.
 
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> features = tv.feature_vector(tv.simulate.white_noise(200, 5, rng=0))
     >>> ax = tv.plot.pair_matrix(features, "inter_mean_degree")

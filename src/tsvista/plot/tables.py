@@ -27,10 +27,27 @@ def feature_heatmap(
 ) -> Axes:
     """Draw a feature table, each feature scaled to [0, 1]: a row for it, and a column for a case.
 
-    `by` gives each case a label, and gathers the cases that share one. For a result of
-    `tsvista.cluster` it is the cluster. Of more than `top` features, those that differ most between
-    the labels are drawn, or without labels those that vary most. Gaps are left white.
+    Parameters
+    ----------
+    table
+        A feature table, whose gaps are left white; or a result of `tsvista.cluster`.
+    by
+        A label for each case, or their column, to gather cases by. A result's default is its
+        clusters.
+    features
+        As for `tsvista.cluster`.
+    top
+        Of more features than this, those are drawn that differ most between the labels, or without
+        labels those that vary most.
+    ax
+        As for `graph`.
 
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> ax = tv.plot.feature_heatmap([[1, 9], [2, 7], [8, 1]], by=["calm", "calm", "wild"])
     """

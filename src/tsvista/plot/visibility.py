@@ -45,18 +45,20 @@ def graph(g: Any, *, color: Any = None, steps: Steps = None, ax: Axes | None = N
     Parameters
     ----------
     g
-        A graph of several layers is drawn by `layers`, one of transitions as arrows between its
-        states, and one from elsewhere as arches over its nodes.
+        Any graph. One of several layers is drawn by `layers`; a recurrence network as arches over
+        its series; a quantile graph or an ordinal network as arrows between its states; and one
+        from elsewhere as arches over its nodes.
     color
-        What colours the nodes: a measure of `node_table`, such as "betweenness" or "community",
-        or a value for each node. Numbers get a scale, and other labels a colour each.
-    steps : (start, stop), optional
-        Show this stretch alone. Measures are still those of the whole graph.
+        What colours the nodes: a measure of `tsvista.Graph.node_table`, such as "betweenness" or
+        "community", or a value for each node. Numbers get a scale, and other labels a colour each.
+    steps
+        (start, stop), to show this stretch alone. Measures are still those of the whole graph.
     ax
+        The axes to draw on. None makes a new pyplot figure.
 
     Returns
     -------
-    Axes
+    matplotlib.axes.Axes
 
     Examples
     --------
@@ -94,10 +96,21 @@ def layers(
 ) -> Axes:
     """Draw the layers one above another, with the cross edges between neighbouring layers.
 
-    `m` is a multilayer or multiplex graph, or a pair's graph. `channels` picks the layers and
-    their order (by default the first 12), and `steps=(start, stop)` a stretch of time. `color`
-    is as in `graph`, for the one graph of all layers.
+    Parameters
+    ----------
+    m
+        A multilayer or multiplex graph, or a pair's graph.
+    channels
+        The layers, in order. By default the first 12.
+    color, steps, ax
+        As for `graph`. Nodes are those of the one graph of all layers.
 
+    Returns
+    -------
+    matplotlib.axes.Axes
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> ax = tv.plot.layers(tv.mhvg({"x": [3, 1, 2, 5, 1], "y": [2, 4, 1, 3, 5]}))
     """

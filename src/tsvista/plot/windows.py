@@ -43,7 +43,7 @@ def rolling(
         Columns, or measures such as "hurst", for which all channels or pairs are drawn with their
         mean. By default four, and one of each set if there are several.
     ax
-        The axes to draw in.
+        As for `graph`.
 
     Returns
     -------

@@ -32,12 +32,32 @@ PROCESSES: dict[str, Callable[..., Floats]] = {
 def mhvg_benchmark(
     instances: int = 100, length: int = 10_000, rng: Any = 0
 ) -> tuple[Floats, Array]:
-    """The MHVG paper's data set: (6 * instances, 2, length) series, and each one's process.
+    """Series of the six processes on which the MHVG paper tries its features.
 
-    The processes are white noise, independent (iBWN) and correlated (cBWN); VAR(1), weak (wVAR)
-    and strong (sVAR); and GARCH(1, 1), weakly (wGARCH) and strongly (sGARCH) correlated. Asking
-    for more instances leaves the first ones as they were.
+    They are white noise, independent (iBWN) and correlated (cBWN); VAR(1), weak (wVAR) and strong
+    (sVAR); and GARCH(1, 1), weakly (wGARCH) and strongly (sGARCH) correlated.
 
+    Parameters
+    ----------
+    instances
+        The series of each process. Asking for more leaves the first ones as they were.
+    length, rng
+        As for `white_noise`.
+
+    Returns
+    -------
+    X : (6 * instances, 2, length) array
+        The series.
+    labels : array of str
+        Each one's process.
+
+    References
+    ----------
+    Silva, Silva, Ribeiro and Silva (2023). MHVG2MTS: multilayer horizontal visibility graphs for
+    multivariate time series analysis.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> X, labels = tv.simulate.mhvg_benchmark(instances=1, length=300)
     >>> X.shape, labels.tolist()

@@ -20,10 +20,25 @@ _LONGEST_REMEMBERED = 2**17
 
 
 def fgn(length: int, hurst: float, rng: Any = None, *, n_channels: int | None = None) -> Floats:
-    """Fractional Gaussian noise of variance 1: (length,), or (n_channels, length), independent.
+    """Fractional Gaussian noise of variance 1, with the exact covariance.
 
-    Steps tend to turn back below `hurst` = 0.5, are independent at 0.5, and persist above it.
+    Parameters
+    ----------
+    length, rng
+        As for `white_noise`.
+    hurst
+        Between 0 and 1. Steps tend to turn back below 0.5, are independent at 0.5, and persist
+        above it.
+    n_channels
+        The number of independent channels.
 
+    Returns
+    -------
+    array
+        (length,), or (n_channels, length).
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> steps = tv.simulate.fgn(10_000, 0.8, rng=0)
     >>> bool((steps[1:] * steps[:-1]).mean() > 0.4)
@@ -47,10 +62,20 @@ def fgn(length: int, hurst: float, rng: Any = None, *, n_channels: int | None = 
 
 
 def fbm(length: int, hurst: float, rng: Any = None, *, n_channels: int | None = None) -> Floats:
-    """Fractional Brownian motion: the running sum of `fgn` with the same arguments.
+    """Fractional Brownian motion: values k steps apart differ with variance ``k ** (2 * hurst)``.
 
-    Values k steps apart differ with variance `k ** (2 * hurst)`.
+    Parameters
+    ----------
+    length, hurst, rng, n_channels
+        As for `fgn`.
 
+    Returns
+    -------
+    array
+        The running sum of `fgn` with the same arguments.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.simulate.fbm(1000, 0.7, rng=0).shape
     (1000,)

@@ -19,8 +19,26 @@ def white_noise(
     covariance: ArrayLike | None = None,
     rng: Any = None,
 ) -> Floats:
-    """Gaussian white noise: (length,), or (channels, length) given a count or a covariance matrix.
+    """Gaussian white noise.
 
+    Parameters
+    ----------
+    length
+        The number of time steps.
+    n_channels
+        The number of channels, where `covariance` does not say.
+    covariance
+        A matrix, or the variance of independent channels. None is 1.
+    rng
+        A seed or a NumPy generator. None draws afresh.
+
+    Returns
+    -------
+    array
+        (channels, length) given a count or a matrix, and else (length,).
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.simulate.white_noise(500, covariance=[[1, 0.86], [0.86, 1.5]], rng=0).shape
     (2, 500)
@@ -43,10 +61,24 @@ def var(
 ) -> Floats:
     """The vector autoregression y[t] = intercept + A1 y[t-1] + ... + Ap y[t-p] + Gaussian noise.
 
-    `coefficients` is the matrix A1, whose row i gives channel i, or a stack of p such matrices.
-    The result is (channels, length); a single number gives one channel, as (length,). The process
-    starts from zero, and its first `burn_in` steps are dropped.
+    Parameters
+    ----------
+    length, covariance, rng
+        As for `white_noise`.
+    coefficients
+        The matrix A1, whose row i gives channel i; a stack of p such matrices; or a number.
+    intercept
+        A number, or one for each channel.
+    burn_in
+        The process starts from zero, and so many first steps are dropped.
 
+    Returns
+    -------
+    array
+        (channels, length), or (length,) if `coefficients` is a number.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.simulate.var(500, [[0.7, 0.3], [0.02, 0.8]], rng=0).shape
     (2, 500)
@@ -78,12 +110,28 @@ def garch(
     burn_in: int = 200,
     rng: Any = None,
 ) -> Floats:
-    """GARCH(1, 1): y[t] = sqrt(h[t]) z[t], with h[t] = omega + alpha y[t-1]**2 + beta h[t-1].
+    """GARCH(1, 1): y[t] = sqrt(h[t]) z[t], with h[t] = omega + alpha y[t-1]² + beta h[t-1].
 
-    Each parameter is a number, or one for each channel. z is the Cholesky factor of `covariance`
-    times independent draws: Gaussian, or Student's t with `degrees_of_freedom`, not rescaled.
-    The result is (channels, length), or (length,) when every argument is a single number.
+    Parameters
+    ----------
+    length, rng
+        As for `white_noise`.
+    omega, alpha, beta
+        Each a number, or one for each channel.
+    covariance
+        z is its Cholesky factor times independent draws.
+    degrees_of_freedom
+        Make those draws Student's t, not rescaled. None is Gaussian.
+    burn_in
+        So many first steps are dropped.
 
+    Returns
+    -------
+    array
+        (channels, length), or (length,) when every argument is a single number.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.simulate.garch(500, omega=[0.05, 0.02], degrees_of_freedom=5, rng=0).shape
     (2, 500)

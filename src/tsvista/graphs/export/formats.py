@@ -32,7 +32,8 @@ class Exports:
     def node_table(self, measures: str | Iterable[str] = ()) -> DataFrame:
         """A row for each node: its `layer`, `step`, `time` (the index's label) and `value`.
 
-        A quantile graph's bins have a `layer`, a `count` of values, and their `low` and `high`.
+        A quantile graph's bins have a `layer`, a `count` of values, and their `low` and `high`. An
+        ordinal network's nodes have a `layer`, a `pattern` and a `count`.
 
         Parameters
         ----------
@@ -77,8 +78,15 @@ class Exports:
         }
 
     def edge_table(self) -> DataFrame:
-        """A row for each edge: its `source` and `target` node, and its `weight` if it has one.
+        """A row for each edge.
 
+        Returns
+        -------
+        pandas.DataFrame
+            The `source` and `target` node, and the `weight` if there is one.
+
+        Examples
+        --------
         >>> import tsvista as tv
         >>> tv.hvg([3, 1], weight="slope").edge_table().to_dict("list")
         {'source': [0], 'target': [1], 'weight': [-2.0]}
@@ -88,8 +96,15 @@ class Exports:
         return pd.DataFrame(edge_columns(self.whole))
 
     def to_networkx(self) -> Any:
-        """A NetworkX `Graph` or `DiGraph`, with the columns of both tables as attributes.
+        """The graph in NetworkX, which comes with the extra ``tsvista[graphs]``.
 
+        Returns
+        -------
+        networkx.Graph or networkx.DiGraph
+            With the columns of `node_table` and `edge_table` as attributes.
+
+        Examples
+        --------
         >>> import tsvista as tv
         >>> tv.hvg([3, 1, 2]).to_networkx().nodes[2]
         {'layer': 'ch0', 'step': 2, 'time': 2, 'value': 2.0}
@@ -104,8 +119,15 @@ class Exports:
         return graph
 
     def to_igraph(self) -> Any:
-        """An igraph `Graph`, with the columns of both tables as attributes.
+        """The graph in igraph, which comes with the extra ``tsvista[graphs]``.
 
+        Returns
+        -------
+        igraph.Graph
+            With the columns of `node_table` and `edge_table` as attributes.
+
+        Examples
+        --------
         >>> import tsvista as tv
         >>> tv.hvg([3, 1, 2]).to_igraph().vs["value"]
         [3.0, 1.0, 2.0]
@@ -120,16 +142,22 @@ class Exports:
         )
 
     def write(self, path: PathLike, measures: str | Iterable[str] = ()) -> None:
-        """Write the file that the suffix names.
+        """Write the graph to a file.
 
-        `.graphml` holds nodes and edges with their attributes; `.csv`, `.tsv` and `.parquet` hold
-        the edge table; `.npz` holds the adjacency matrix, for `scipy.sparse.load_npz`.
-        `measures`, as in `node_table`, become further attributes of GraphML's nodes.
+        Parameters
+        ----------
+        path
+            Its suffix names the format. ".graphml" holds nodes and edges with their attributes;
+            ".csv", ".tsv" and ".parquet" hold `edge_table`; and ".npz" holds the adjacency matrix,
+            for `scipy.sparse.load_npz`.
+        measures
+            Further attributes of GraphML's nodes, as for `node_table`.
 
-        >>> import pathlib, tempfile, tsvista as tv
-        >>> with tempfile.TemporaryDirectory() as folder:
-        ...     tv.hvg([3, 1]).write(f"{folder}/edges.csv")
-        ...     pathlib.Path(folder, "edges.csv").read_text().split()
+        Examples
+        --------
+        >>> import pathlib, tsvista as tv
+        >>> tv.hvg([3, 1]).write("edges.csv")
+        >>> pathlib.Path("edges.csv").read_text().split()
         ['source,target', '0,1']
         """
         suffix = Path(path).suffix.lower()

@@ -15,6 +15,7 @@ from tsvista.graphs.edges.growing import check_edge_count
 from tsvista.graphs.many.rows import RowGraphs, row_graphs
 from tsvista.graphs.options import Sight, Weight
 from tsvista.series.collection import Collection, as_collection
+from tsvista.series.options import Columns, TableOptions
 
 _POINTS_AT_ONCE = 1 << 16
 
@@ -28,12 +29,13 @@ class GraphArrays:
     edge_index : (2, 2 * edges) int64
         Sources over targets, case by case. Each edge is followed by its reverse.
     weights : (2 * edges,) or None
+        The weight of each of those.
     x : (nodes, 1)
         Each node's value.
     batch : (nodes,) int64
         Each node's case.
     ptr : (cases + 1,) int64
-        Case c has the nodes from `ptr[c]` to `ptr[c + 1]`.
+        Case c has the nodes from ``ptr[c]`` to ``ptr[c + 1]``.
     channel : (nodes,) int64
         Each node's channel.
 
@@ -62,6 +64,11 @@ def graph_batch(
     *,
     weight: Weight = None,
     penetrable: int = 0,
+    columns: Columns = None,
+    exclude: Columns = None,
+    time: Columns = None,
+    id: Columns = None,
+    time_axis: int | None = None,
     missing: Missing = "error",
     dtype: DTypeLike = np.float32,
 ) -> GraphArrays:
@@ -71,11 +78,14 @@ def graph_batch(
     ----------
     X
         A collection, as `feature_table` takes it. Cases may differ in length. A case of several
-        channels is one graph with an unjoined layer for each: step t of channel l is its node
-        l * T + t.
-    kind : "hvg" or "nvg"
+        channels is one graph with an unjoined layer for each: step t of channel l is its node l * T
+        + t.
+    kind
+        "hvg" or "nvg".
     weight, penetrable, missing
-        As in `nvg`.
+        As for `nvg`.
+    columns, exclude, time, id, time_axis
+        As for `feature_table`.
     dtype
         Of `x` and `weights`; PyTorch's layers take float32. It has no say in the edges.
 
@@ -95,7 +105,8 @@ def graph_batch(
     """
     if np.dtype(dtype).kind != "f":
         raise ValueError(f"dtype must be a type of float, such as float32, not {np.dtype(dtype)}")
-    collection = as_collection(X, missing=missing)
+    table = TableOptions(columns, exclude, time, id=id)
+    collection = as_collection(X, table=table, time_axis=time_axis, missing=missing)
     parts, n_edges = [], 0
     for rows in _runs_of_rows(collection):
         parts.append(row_graphs(rows, kind, penetrable=penetrable, weight=weight))

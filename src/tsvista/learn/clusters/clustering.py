@@ -23,35 +23,55 @@ MAX_CLUSTERS = 1000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Clustering:
-    """The result of `tsvista.cluster`. Its arrays are read-only, and its tables are copies.
+    """The result of `cluster`. Its arrays are read-only, and its tables are copies.
 
+    Attributes
+    ----------
+    labels
+        Each case's cluster. Clusters are numbered from 0, the largest first.
+    silhouette
+        The cases' mean silhouette: near 1 when each is far nearer to its own cluster than to the
+        next.
+    case_silhouettes
+        Each case's own. Of over 10,000 cases a sample is scored, and the others are NaN.
+    ari, nmi
+        The adjusted Rand index against the truth, and their mutual information over the mean of
+        their entropies. None without a truth.
+    components
+        (cases, components): the principal components of the scaled features.
+    loadings
+        (features, components): each component as a unit vector.
+    explained_variance
+        Each component's share of the variance.
+    values
+        (cases, features): the table, unscaled.
+    cases, features
+        The names of its rows and columns.
+    constant
+        The features that are the same in every case, and so have no say.
+    truth
+        Each case's known label, or None.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> result = tv.cluster([[0, 5], [1, 5], [2, 5], [9, 1], [10, 1]])
-    >>> result.n_clusters, result.sizes.tolist(), result.contributions().round(2).to_dict()
-    (2, [3, 2], {'x1': 0.57, 'x0': 0.43})
+    >>> result.n_clusters, result.sizes.tolist()
+    (2, [3, 2])
     """
 
     labels: Ints
-    """Each case's cluster. Clusters are numbered from 0, the largest first."""
     silhouette: float
     ari: float | None
-    """The adjusted Rand index against the truth, if that was given."""
     nmi: float | None
-    """Their mutual information over the mean of their entropies."""
     components: Floats
-    """(cases, components): the principal components of the scaled features."""
     loadings: Floats
-    """(features, components): each component as a unit vector."""
     explained_variance: Floats
-    """Each component's share of the variance."""
     case_silhouettes: Floats
-    """NaN for the cases that were not scored: of over 10,000, a sample is."""
     values: Floats
-    """(cases, features): the table, unscaled."""
     cases: pd.Index
     features: pd.Index
     constant: tuple[Any, ...]
-    """Features that are the same in every case, and so have no say."""
     truth: Array | None
     _sweep: pd.DataFrame
     _attrs: dict[Any, Any]
@@ -65,10 +85,12 @@ class Clustering:
 
     @property
     def n_clusters(self) -> int:
+        """The number of clusters."""
         return int(self.labels.max()) + 1
 
     @property
     def sizes(self) -> Ints:
+        """The number of cases in each cluster."""
         return np.bincount(self.labels)
 
     @property
@@ -77,19 +99,59 @@ class Clustering:
         return self._sweep.copy()
 
     def table(self) -> pd.DataFrame:
-        """The features that were clustered, unscaled."""
+        """The features that were clustered, unscaled.
+
+        Returns
+        -------
+        pandas.DataFrame
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> tv.cluster([[0, 5], [1, 5], [9, 1]]).table()["x0"].tolist()
+        [0.0, 1.0, 9.0]
+        """
         table = pd.DataFrame(self.values, self.cases, self.features, copy=True)
         table.attrs = self._attrs
         return table
 
     def assignments(self) -> pd.DataFrame:
-        """For each case: its `cluster`, its `silhouette` and, with a truth, its `label`."""
+        """A row for each case.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Its `label` if there is a truth, its `cluster` and its `silhouette`.
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> tv.cluster([[0, 5], [1, 5], [9, 1]]).assignments()["cluster"].tolist()
+        [0, 0, 1]
+        """
         known = {} if self.truth is None else {"label": self.truth}
         columns = {**known, "cluster": self.labels, "silhouette": self.case_silhouettes}
         return pd.DataFrame(columns, self.cases)
 
     def contributions(self, n_components: int = 2) -> pd.Series:
-        """Each feature's share of the variance of the leading components, the largest first."""
+        """Each feature's share of the variance of the leading components.
+
+        Parameters
+        ----------
+        n_components
+            How many components count.
+
+        Returns
+        -------
+        pandas.Series
+            By feature, the largest first.
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> tv.cluster([[0, 5], [1, 5], [9, 1]]).contributions().round(2).to_dict()
+        {'x1': 0.53, 'x0': 0.47}
+        """
         leading = slice(check_count("n_components", n_components))
         weights = self.explained_variance[leading]
         shares = self.loadings[:, leading] ** 2 @ weights / weights.sum()
@@ -99,8 +161,25 @@ class Clustering:
     def distinctions(self, top: int | None = 5) -> pd.DataFrame:
         """The features that best set each cluster apart from all other cases.
 
-        Gives the `mean` in the cluster, the mean of the `others`, and the `separation`: the
-        correlation of the feature with membership, from -1 (lower here) to 1 (higher here).
+        Parameters
+        ----------
+        top
+            How many for each cluster; None for all that vary.
+
+        Returns
+        -------
+        pandas.DataFrame
+            By cluster and feature: the `mean` in the cluster, the mean of the `others`, and the
+            `separation`, which is the feature's correlation with membership, from -1 to 1.
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> tv.cluster([[0, 5], [1, 5], [9, 1]]).distinctions(top=1).round(2)
+                         mean  others  separation
+        cluster feature
+        0       x1        5.0     1.0         1.0
+        1       x1        1.0     5.0        -1.0
         """
         if self.n_clusters == 1:
             raise ValueError("there is one cluster, so nothing sets it apart")
@@ -138,11 +217,37 @@ def cluster(
 ) -> Clustering:
     """Cluster the rows of a feature table: k-means on the principal components of scaled columns.
 
-    `n_clusters` is k, or the values to try (by default 2 to 10), of which the one with the highest
-    silhouette is kept. `truth` holds known labels, or names their column; it is only compared
-    with. `features` picks columns, or the MHVG paper's groups: `"intra"`, `"inter"`, `"all-layer"`
-    and `"relational"`. Constant columns do no harm.
+    Parameters
+    ----------
+    table
+        A pandas or polars frame, or a (cases, features) array. Constant columns do no harm.
+    n_clusters
+        k, or the values to try, of which the one with the highest silhouette is kept. By default 2
+        to 10.
+    truth
+        Known labels, which are only compared with: one for each row, a column's name, or a mapping
+        or pandas Series, which is matched to the rows by name.
+    features
+        The columns to use, or the paper's groups "intra", "inter", "all-layer" and "relational". By
+        default all, or only those with ``__`` in their names if there are any.
+    n_starts
+        How often k-means starts afresh. The least sum of squares wins.
+    rng
+        The seed.
+    n_jobs
+        Threads, or -1 for all cores. The result does not depend on it.
 
+    Returns
+    -------
+    Clustering
+
+    References
+    ----------
+    Silva, Silva, Ribeiro and Silva (2023). MHVG2MTS: multilayer horizontal visibility graphs for
+    multivariate time series analysis.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> table = [[0, 5], [1, 5], [2, 5], [9, 1], [10, 1]]
     >>> result = tv.cluster(table, truth=["calm", "calm", "calm", "wild", "wild"])

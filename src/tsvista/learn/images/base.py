@@ -25,13 +25,49 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
     time_axis: int | None = None
 
     def fit(self, X: Any = None, y: Any = None) -> Self:
-        """Learn from the cases if `learn` is set. Otherwise only note the form of the input."""
+        """Learn from the cases if `learn` is set. Otherwise only note the form of the input.
+
+        Parameters
+        ----------
+        X
+            (cases, time) as an array or a frame, (cases, channels, time), a list of series of any
+            lengths, or one series.
+        y
+            Ignored.
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> float(tv.GramianAngularField(learn=True).fit([[0, 10, 5], [2, 4, 6]]).data_max_)
+        10.0
+        """
         if X is not None or self._learns():
             self._fit(X)
         return self
 
     def transform(self, X: Any) -> Tensor:
-        """The images of one series, or of (cases, time), (cases, channels, time) or a list."""
+        """The images of the cases. It needs `fit` only if `learn` is set.
+
+        Parameters
+        ----------
+        X
+            As for `fit`.
+
+        Returns
+        -------
+        array or tensor
+            With (size, size) in place of the axis of time; or with `flatten`, a row for each case.
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> tv.RecurrencePlot().transform([[0, 10, 5], [2, 4, 6]]).shape
+        (2, 3, 3)
+        """
         if self._learns():
             check_is_fitted(self, "n_channels_")
         batch = self._checked(X, reset=False)
@@ -43,11 +79,45 @@ class ImageTransformer(TransformerMixin, BaseEstimator):
         return self._draw(batch)
 
     def fit_transform(self, X: Any, y: Any = None) -> Tensor:
-        """Fit to the cases, and return their images."""
+        """`fit` and `transform`, checking the cases once.
+
+        Parameters
+        ----------
+        X, y
+            As for `fit`.
+
+        Returns
+        -------
+        array or tensor
+            As from `transform`.
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> tv.MarkovTransitionField(n_bins=2).fit_transform([[0, 10, 5], [2, 4, 6]]).shape
+        (2, 3, 3)
+        """
         return self._draw(self._fit(X))
 
     def get_feature_names_out(self, input_features: Any = None) -> Any:
-        """The names of the columns that `flatten=True` gives, such as `ch0__3_5`."""
+        """The names of the columns that ``flatten=True`` gives.
+
+        Parameters
+        ----------
+        input_features
+            If given, the names of the time steps that `fit` saw.
+
+        Returns
+        -------
+        array of str
+            The channel, row and column of each pixel.
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> tv.RecurrencePlot(flatten=True).fit([[0, 1], [2, 5]]).get_feature_names_out().tolist()
+        ['ch0__0_0', 'ch0__0_1', 'ch0__1_0', 'ch0__1_1']
+        """
         check_is_fitted(self, "n_channels_")
         if not self.flatten:
             raise ValueError("images have no columns to name; pass flatten=True")

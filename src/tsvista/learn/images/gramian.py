@@ -19,16 +19,21 @@ class GramianAngularField(ImageTransformer):
 
     Parameters
     ----------
-    image_size, sample_range, method, overlapping, flatten, missing, dtype
+    image_size, sample_range, method, overlapping, flatten, missing, dtype, time_axis
         As for `tsvista.gaf`.
     learn
-        Scale each channel by its lowest and highest value in `fit`, so that images keep level
-        and amplitude. Later values beyond that range are clipped.
+        Scale each channel by its lowest and highest value in `fit`, so that images keep level and
+        amplitude. Later values beyond that range are clipped.
 
     Attributes
     ----------
     data_min_, data_max_
         With `learn`, the scale: numbers, or one for each channel.
+
+    References
+    ----------
+    Wang and Oates (2015). Encoding time series as images for visual inspection and classification
+    using tiled convolutional neural networks.
 
     Examples
     --------
@@ -64,7 +69,25 @@ class GramianAngularField(ImageTransformer):
         self.time_axis = time_axis
 
     def inverse_transform(self, X: Any) -> Tensor:
-        """The series back, in their own units with `learn`. Needs `sample_range=(0, 1)`."""
+        """The series back from summation fields. It needs ``sample_range=(0, 1)``.
+
+        Parameters
+        ----------
+        X
+            Images from `transform`.
+
+        Returns
+        -------
+        array or tensor
+            The series: in their own units with `learn`, and else from 0 to 1.
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> field = tv.GramianAngularField(sample_range=(0, 1), learn=True)
+        >>> field.inverse_transform(field.fit_transform([[10, 30, 20]])).round(6)
+        array([[10., 30., 20.]])
+        """
         is_unit_range = self.sample_range is not None and tuple(self.sample_range) == (0, 1)
         if not is_unit_range or self.method not in ("summation", "s"):
             raise ValueError(

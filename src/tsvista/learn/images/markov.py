@@ -18,7 +18,7 @@ class MarkovTransitionField(ImageTransformer):
 
     Parameters
     ----------
-    image_size, n_bins, strategy, overlapping, flatten, missing, dtype
+    image_size, n_bins, strategy, overlapping, flatten, missing, dtype, time_axis
         As for `tsvista.mtf`.
     learn
         True takes each channel's bins and transition matrix from all the cases in `fit`, so that
@@ -32,6 +32,11 @@ class MarkovTransitionField(ImageTransformer):
     transition_matrix_
         With `learn`, the probability of a step from the row's bin to the column's:
         (n_bins, n_bins), or that for each channel.
+
+    References
+    ----------
+    Wang and Oates (2015). Encoding time series as images for visual inspection and classification
+    using tiled convolutional neural networks.
 
     Examples
     --------

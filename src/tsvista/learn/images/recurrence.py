@@ -13,7 +13,16 @@ from tsvista.series.states.rules import Metric
 class RecurrencePlot(ImageTransformer):
     """Turn each series into its recurrence plot, with the parameters and defaults of pyts.
 
-    The parameters are those of `tsvista.recurrence_plot`.
+    Parameters
+    ----------
+    dimension, time_delay, threshold, percentage, metric
+        As for `tsvista.recurrence_plot`.
+    image_size, flatten, missing, dtype, time_axis
+        As there.
+
+    References
+    ----------
+    Eckmann, Kamphorst and Ruelle (1987).
 
     Examples
     --------
@@ -59,8 +68,18 @@ class RecurrencePlot(ImageTransformer):
 class JointRecurrencePlot(RecurrencePlot):
     """Turn each case into the product of its channels' recurrence plots, as pyts does.
 
-    From (cases, channels, time) to (cases, size, size). The parameters are those of
-    `tsvista.recurrence_plot`; `threshold` and `percentage` may be lists, with one for each channel.
+    From (cases, channels, time) to (cases, size, size).
+
+    Parameters
+    ----------
+    threshold, percentage
+        As for `tsvista.recurrence_plot`; or lists, with one for each channel.
+    dimension, time_delay, metric, image_size, flatten, missing, dtype, time_axis
+        As there.
+
+    References
+    ----------
+    Marwan, Romano, Thiel and Kurths (2007). Recurrence plots for the analysis of complex systems.
 
     Examples
     --------

@@ -38,10 +38,31 @@ def box_cover(
 ) -> BoxCover:
     """Cover the nodes with few boxes, any two in a box being at most `size` apart in the graph.
 
-    `"greedy"` works from the far ends of the graph inwards. Its cover is minimal for an odd size
-    on a horizontal visibility graph without ties. `"annealing"` is the far slower method of Xie
-    and Zhou (2011), which `rng` seeds. Weights and direction are refused.
+    Parameters
+    ----------
+    graph
+        Weights and direction are refused.
+    size
+        In edges.
+    method
+        "greedy" works from the far ends of the graph inwards, and is minimal for an odd size on a
+        horizontal visibility graph without ties. "annealing" is the paper's, and far slower.
+    rng
+        The seed of annealing.
 
+    Returns
+    -------
+    BoxCover
+        `labels` has each node's box, and `n_boxes` their number. No cover has fewer than
+        `lower_bound`, so where the two are equal this one is proven minimal.
+
+    References
+    ----------
+    Xie and Zhou (2011). Horizontal visibility graphs transformed from fractional Brownian motions:
+    topological properties versus Hurst index.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.measures.box_cover(tv.hvg(range(100)), 3)
     BoxCover(size=3, n_boxes=25, lower_bound=25)

@@ -48,9 +48,26 @@ def fractal_dimension(
 ) -> FractalDimension:
     """Minus the slope of the log of `box_cover`'s count against ln(size + 1), by least squares.
 
-    The default sizes are 1, 3, 5, 7, 11, 15, 23, 31, 47, 63, 95 and 127, up to half the diameter.
-    Weights and direction are refused.
+    Parameters
+    ----------
+    graph, method, rng
+        As for `box_cover`.
+    sizes
+        By default 1, 3, 5, 7, 11, 15, 23, 31, 47, 63, 95 and 127, up to half the diameter.
 
+    Returns
+    -------
+    FractalDimension
+        The `dimension`, which ``float()`` gives too; the line's `intercept` and `standard_error`;
+        and its points' `sizes`, `n_boxes` and `lower_bounds`.
+
+    References
+    ----------
+    Xie and Zhou (2011). Horizontal visibility graphs transformed from fractional Brownian motions:
+    topological properties versus Hurst index.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> chain = tv.hvg(range(10_000))
     >>> round(tv.measures.fractal_dimension(chain).dimension, 2)

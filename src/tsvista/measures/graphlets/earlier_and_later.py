@@ -52,6 +52,10 @@ def advanced_degree(graph: Graph) -> Ints:
     -------
     (nodes,) array
 
+    References
+    ----------
+    Donges, Donner and Kurths (2013).
+
     Examples
     --------
     >>> import tsvista as tv
@@ -99,6 +103,10 @@ def advanced_clustering(graph: Graph) -> Floats:
     Returns
     -------
     (nodes,) array
+
+    References
+    ----------
+    Donges, Donner and Kurths (2013).
 
     Examples
     --------

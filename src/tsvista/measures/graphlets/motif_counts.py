@@ -30,9 +30,24 @@ _HUB_DEGREE = 2**16  # beyond it, a sum of stars may overflow 64 bits
 def motifs(graph: Graph | MultilayerGraph) -> dict[str, int]:
     """How many sets of four nodes form each connected shape, with no further edge among them.
 
-    A paw is a triangle with a tail, and a diamond is two triangles that share an edge. Weights
-    and direction are refused.
+    Parameters
+    ----------
+    graph
+        Weights and direction are refused.
 
+    Returns
+    -------
+    dict
+        The counts of "path", "star", "paw" (a triangle with a tail), "diamond" (two triangles that
+        share an edge), "cycle" and "clique".
+
+    References
+    ----------
+    Xie and Zhou (2011). Horizontal visibility graphs transformed from fractional Brownian motions:
+    topological properties versus Hurst index.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.measures.motifs(tv.hvg([4, 1, 2, 3, 0]))
     {'path': 2, 'star': 0, 'paw': 1, 'diamond': 1, 'cycle': 0, 'clique': 0}

@@ -17,13 +17,28 @@ _SIZES = (3, 4, 5, 6)
 
 
 def sequential_motifs(graph: Graph, size: int = 4) -> dict[str, float]:
-    """The share of each motif among the windows of `size` consecutive steps, from 3 to 6.
+    """The share of each motif among the windows of `size` consecutive steps.
 
-    Neighbouring steps are always joined, so a motif is named by its other edges, as in
-    `"0-2 0-3"`, or is the `"path"`. Every set of edges has its entry, even one that cannot occur,
-    so profiles of any two graphs line up. Weights and direction are refused, and so is a graph in
-    which some neighbouring steps are not joined.
+    Parameters
+    ----------
+    graph
+        Of one channel, with each step joined to the next. Weights and direction are refused.
+    size
+        From 3 to 6.
 
+    Returns
+    -------
+    dict
+        A motif is named by its edges other than those between neighbouring steps, as in "0-2 0-3",
+        or is the "path". Every set of edges has its entry, even one that cannot occur, so the
+        profiles of any two graphs line up.
+
+    References
+    ----------
+    Iacovacci and Lacasa (2016).
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.measures.sequential_motifs(tv.hvg([3, 1, 2, 4, 5, 6]), size=3)
     {'path': 0.75, '0-2': 0.25}

@@ -32,6 +32,17 @@ class Triangles(NamedTuple):
 def clustering(graph: Graph | MultilayerGraph) -> float:
     """The mean of `local_clustering` over all nodes.
 
+    Parameters
+    ----------
+    graph
+        As for `local_clustering`.
+
+    Returns
+    -------
+    float
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> round(tv.measures.clustering(tv.hvg([3, 1, 2, 0])), 4)
     0.5833
@@ -76,10 +87,22 @@ def local_clustering(graph: Graph | MultilayerGraph) -> Floats:
 
 
 def transitivity(graph: Graph | MultilayerGraph) -> float:
-    """The share of all paths of two edges whose ends are joined; 0 if there is no such path.
+    """The share of all paths of two edges whose ends are joined.
 
-    It gives hubs more say than `clustering` does. Weights and direction are refused.
+    It gives hubs more say than `clustering` does.
 
+    Parameters
+    ----------
+    graph
+        Weights and direction are refused.
+
+    Returns
+    -------
+    float
+        0 if there is no such path.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.measures.transitivity(tv.hvg([3, 1, 2, 0]))
     0.6
