@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 
 import numpy as np
@@ -75,6 +76,30 @@ def test_dates_are_no_finer_than_they_need_be(capsys):
 def test_a_table_without_rows(tmp_path, suffix, text):
     write_table(pd.DataFrame({"x": []}), tmp_path / f"out.{suffix}")
     assert (tmp_path / f"out.{suffix}").read_text() == text
+
+
+@pytest.mark.parametrize("format", ["csv", "json"])
+def test_a_live_row_is_out_before_the_next_is_made(table, format, capsys, monkeypatch):
+    rows = table.iloc[:3].drop(columns="time")
+    write_table(rows, None, format=format)
+    whole, pipe = capsys.readouterr().out, io.BytesIO()
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BufferedWriter(pipe)))
+
+    def arriving():
+        for at in range(3):
+            yield rows.iloc[at:at]
+            yield rows.iloc[at : at + 1]
+            assert (
+                pipe.getvalue().decode().endswith(f"{at}.0" + ("}" if format == "json" else "\n"))
+            )
+
+    write_tables(arriving(), None, format=format, live=True)
+    assert pipe.getvalue().decode() == whole
+
+
+def test_a_gap_in_a_lone_column_keeps_its_row(capsys):
+    write_table(pd.DataFrame({"x": [np.nan, 1]}), None)
+    assert capsys.readouterr().out == 'x\n""\n1.0\n'
 
 
 def test_a_failure_leaves_the_old_file(table, saved):

@@ -42,7 +42,8 @@ NODE_MEASURES = (
     "retarded_clustering",
     "advanced_clustering",
 )
-SUFFIXES = (".graphml", ".csv", ".tsv", ".parquet", ".npz")
+TABLE_SUFFIXES = (".csv", ".tsv", ".parquet")
+SUFFIXES = (".graphml", *TABLE_SUFFIXES, ".npz")
 
 
 def check_node_measures(measures: str | Iterable[str] | None) -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array
 from tsvista._runtime.files import PathLike, written_whole
-from tsvista.graphs.options import SUFFIXES, check_node_measures
+from tsvista.graphs.options import SUFFIXES, TABLE_SUFFIXES, check_node_measures
 from tsvista.series.series import Series
 
 if TYPE_CHECKING:
@@ -166,38 +166,26 @@ class Exports:
         whole, names = self.whole, check_node_measures(measures)
         if names and suffix != ".graphml":
             raise ValueError(f"{path} holds no nodes; measures go to .graphml, or to node_table")
+        if suffix in TABLE_SUFFIXES:
+            from tsvista.io.write.tables import write_table
+
+            write_table(self.edge_table(), path)
+            return
         with written_whole(path) as draft, draft.open("wb") as file:
             if suffix == ".graphml":
                 from tsvista.graphs.export.graphml import write_graphml
 
                 write_graphml(file, self.node_table(names), edge_columns(whole), whole.directed)
-            elif suffix == ".npz":
+            else:
                 from scipy.sparse import save_npz
 
                 save_npz(file, whole.adjacency())
-            else:
-                _write_edge_table(file, edge_columns(whole), suffix)
 
 
 def edge_columns(graph: Graph) -> dict[str, Array]:
     """The edge table's columns."""
     ends = {"source": graph.edges[:, 0], "target": graph.edges[:, 1]}
     return ends if graph.weights is None else ends | {"weight": graph.weights}
-
-
-def _write_edge_table(file: Any, columns: dict[str, Array], suffix: str) -> None:
-    import pyarrow as pa
-    from pyarrow import csv
-
-    if suffix == ".parquet":
-        from pyarrow.parquet import write_table
-
-        write_table(pa.table(columns), file)
-        return
-    separator = "," if suffix == ".csv" else "\t"
-    file.write(f"{separator.join(columns)}\n".encode())  # Arrow would quote the names
-    options = csv.WriteOptions(include_header=False, delimiter=separator, batch_size=1 << 16)
-    csv.write_csv(pa.table(columns), file, options)
 
 
 def _flat_labels(series: Series) -> Any:

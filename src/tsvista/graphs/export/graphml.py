@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from tsvista._runtime.arrays import Array
+from tsvista.io.write.text import joined_bytes
 
 _ROWS_AT_ONCE = 1 << 16
 _OPENING = (
@@ -77,10 +78,7 @@ def _write_rows(file: BinaryIO, pieces: list[Any]) -> None:
     for start in range(0, len(pieces[1]), _ROWS_AT_ONCE):
         rows = slice(start, start + _ROWS_AT_ONCE)
         texts = [piece if isinstance(piece, str) else _spelled(piece[rows]) for piece in pieces]
-        lines = pc.binary_join_element_wise(*texts, "")
-        file.write(
-            pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "")[0].as_buffer()
-        )
+        file.write(joined_bytes(pc.binary_join_element_wise(*texts, ""), ""))
 
 
 def _spelled(column: Any) -> Any:

@@ -20,6 +20,7 @@ from tsvista.io.write.text import as_text, encodable
 
 _SUFFIXES = {"": "csv", ".csv": "csv", ".txt": "csv", ".tsv": "tsv", ".json": "json"}
 _SUFFIXES |= {".parquet": "parquet", ".pq": "parquet"}
+_WRITTEN_AS_TEXT = ("string", "empty", "mixed", "mixed-integer", "period")
 _TEXT_BLOCK_CELLS = 250_000
 _PARQUET_BLOCK_CELLS = 4_000_000
 
@@ -41,11 +42,20 @@ def write_table(frame: pd.DataFrame, path: PathLike | None, *, format: str | Non
 
 
 def write_tables(
-    frames: Iterable[pd.DataFrame], path: PathLike | None, *, format: str | None = None
+    frames: Iterable[pd.DataFrame],
+    path: PathLike | None,
+    *,
+    format: str | None = None,
+    live: bool = False,
 ) -> None:
-    """Write frames with the same columns as one table, whose bytes do not depend on the split."""
+    """Write frames with the same columns as one table, whose bytes do not depend on the split.
+
+    With `live`, each frame goes out before the next is drawn, as the reader of a pipe expects.
+    Dates are then as fine as the rows so far need. A file still appears only when it is whole.
+    """
     kind = table_format(path, format)
-    blocks = _blocks(frames, _PARQUET_BLOCK_CELLS if kind == "parquet" else _TEXT_BLOCK_CELLS)
+    cells = _PARQUET_BLOCK_CELLS if kind == "parquet" else _TEXT_BLOCK_CELLS
+    blocks = _blocks(frames, cells, live)
     if path is not None:
         with written_whole(path) as draft, draft.open("wb") as file:
             _write(blocks, kind, file)
@@ -56,7 +66,7 @@ def write_tables(
     elif kind == "parquet":
         raise ValueError("Parquet cannot be written to this standard output; name a file")
     else:  # a notebook takes text only
-        sys.stdout.writelines(as_text(blocks, kind))
+        sys.stdout.writelines(piece.decode() for piece in as_text(blocks, kind))
 
 
 def table_format(path: PathLike | None, format: str | None = None) -> str:
@@ -72,7 +82,9 @@ def table_format(path: PathLike | None, format: str | None = None) -> str:
 
 def _write(blocks: Iterator[pd.DataFrame], kind: str, file: Any) -> None:
     if kind != "parquet":
-        file.writelines(piece.encode() for piece in as_text(blocks, kind))
+        for piece in as_text(blocks, kind):
+            file.write(piece)
+            file.flush()
         return
     from pyarrow.parquet import ParquetWriter
 
@@ -85,8 +97,8 @@ def _write(blocks: Iterator[pd.DataFrame], kind: str, file: Any) -> None:
             writer.write_table(table.cast(first.schema))
 
 
-def _blocks(frames: Iterable[pd.DataFrame], cells: int) -> Iterator[pd.DataFrame]:
-    """The rows in blocks of one size. There is at least one block, which may be empty."""
+def _blocks(frames: Iterable[pd.DataFrame], cells: int, live: bool) -> Iterator[pd.DataFrame]:
+    """The rows in blocks of one size, or as they come. There is at least one, if empty."""
     waiting: list[pd.DataFrame] = []
     count, first, has_yielded = 0, None, False
     for frame in frames:
@@ -95,7 +107,7 @@ def _blocks(frames: Iterable[pd.DataFrame], cells: int) -> Iterator[pd.DataFrame
             raise ValueError("the parts of a table must have the same columns")
         waiting += [frame] * bool(len(frame))
         count += len(frame)
-        size = max(1, cells // (len(first.columns) + 1))
+        size = max(1, count if live else cells // (len(first.columns) + 1))
         if count >= size:
             joined, whole = pd.concat(waiting), count - count % size
             yield from (_flat(joined.iloc[at : at + size]) for at in range(0, whole, size))
@@ -117,13 +129,7 @@ def _arrow_table(block: pd.DataFrame) -> Any:
     for _, column in block.items():
         if column.dtype.kind == "O":
             cells = [None if pd.isna(cell) else cell for cell in column.tolist()]
-            if pd.api.types.infer_dtype(cells) in (
-                "string",
-                "empty",
-                "mixed",
-                "mixed-integer",
-                "period",
-            ):
+            if pd.api.types.infer_dtype(cells) in _WRITTEN_AS_TEXT:
                 cells = [cell if cell is None else encodable(str(cell)) for cell in cells]
                 columns.append(pa.array(cells, pa.string()))
             else:

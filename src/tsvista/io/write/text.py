@@ -1,4 +1,7 @@
-"""Spelling a table out as CSV or JSON."""
+"""Spelling a table out as CSV or JSON, with Arrow's kernels for its numbers and rows.
+
+Arrow's own CSV writer quotes every text or none, and writes 2.0 as 2, which changes its type.
+"""
 
 import json
 import re
@@ -24,15 +27,21 @@ def encodable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-def as_text(blocks: Iterator[pd.DataFrame], kind: str) -> Iterator[str]:
-    """The pieces of a "csv", "tsv" or "json" file that holds these blocks of rows."""
+def joined_bytes(texts: Any, between: str) -> bytes:
+    """An Arrow array of texts as one, in UTF-8."""
+    whole = pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), between)
+    return whole[0].as_buffer().to_pybytes()
+
+
+def as_text(blocks: Iterator[pd.DataFrame], kind: str) -> Iterator[bytes]:
+    """The pieces of a "csv", "tsv" or "json" file. A block is out before the next is drawn."""
     is_json, separator = kind == "json", "\t" if kind == "tsv" else ","
     date_units: dict[int, str] = {}
-    lead = "[\n{" if is_json else ""
+    lead = b"[\n{"
     for number, block in enumerate(blocks):
         names = [_cell(str(name), is_json) for name in block.columns]
         if number == 0 and not is_json:
-            yield separator.join(names) + "\n"
+            yield f"{separator.join(names)}\n".encode()
         if block.empty:
             continue
         keys = [f"{name}:" for name in names] if is_json else None
@@ -53,14 +62,16 @@ def as_text(blocks: Iterator[pd.DataFrame], kind: str) -> Iterator[str]:
                     values = column.tolist()
                 cells = pa.array([_cell(it, is_json) for it in values], pa.string())
                 runs.append(_joined(cells, [at], keys, separator))
-        lines = pc.binary_join_element_wise(*runs, separator).to_pylist()
+        lines = pc.binary_join_element_wise(*runs, separator) if runs[1:] else runs[0]
         if is_json:
-            yield lead + "},\n{".join(lines)
-            lead = "},\n{"
-        else:
-            yield "\n".join(line or '""' for line in lines) + "\n"
+            yield lead + joined_bytes(lines, "},\n{") + b"}"
+            lead = b",\n{"
+            continue
+        if len(names) == 1:  # readers skip a blank line
+            lines = pc.if_else(pc.equal(lines, ""), '""', lines)
+        yield joined_bytes(lines, "\n") + b"\n"
     if is_json:
-        yield "[]\n" if lead[0] == "[" else "}\n]\n"
+        yield b"[]\n" if lead.startswith(b"[") else b"\n]\n"
 
 
 def _joined(cells: Any, positions: list[int], keys: list[str] | None, separator: str) -> Any:
