@@ -78,11 +78,8 @@ def cluster_by_scikit_learn(values, ks):
 
 def cluster_rows():
     for name, shape, ks in (
-        ("k = 6", (30, 21, 1), [6]),
-        ("k = 6", (600, 21, 1), [6]),
         ("k = 6", (6000, 21, 1), [6]),
         ("k = 2 to 10", (600, 21, 1), range(2, 11)),
-        ("k = 6, no groups", (3000, 4, 0), [6]),
         ("k = 6, wide", (600, 1500, 0.15), [6]),
     ):
         yield Row(
@@ -90,6 +87,7 @@ def cluster_rows():
             "scikit-learn",
             lambda shape=shape, ks=ks: tv.cluster(table(*shape), ks),
             lambda shape=shape, ks=ks: cluster_by_scikit_learn(table(*shape), ks),
+            goal=1,  # it is scikit-learn's k-means
         )
 
 

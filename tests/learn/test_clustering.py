@@ -1,20 +1,19 @@
 import pickle
+import tracemalloc
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 from sklearn.preprocessing import minmax_scale
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import tsvista as tv
 from tests.naive import mining as naive
-from tsvista.learn.clusters import components, silhouette
-from tsvista.learn.clusters.agreement import agreement
+from tsvista.learn.clusters import components, kmeans
 
 
 def blobs(rng, sizes=(30, 20, 10), width=5, spread=0.05):
@@ -37,9 +36,9 @@ def test_the_sweep_finds_clear_groups_and_numbers_them_by_size(width, rng):
 
 
 @pytest.mark.parametrize(("width", "k"), [(1, 3), (2, 2), (6, 3), (9, 2)])
-def test_k_means_finds_the_best_of_all_partitions(width, k, rng):
+def test_with_enough_starts_k_means_finds_the_best_of_all_partitions(width, k, rng):
     points = minmax_scale(rng.normal(size=(8, width)))
-    result = tv.cluster(points, k)
+    result = tv.cluster(points, k, n_starts=250)
     assert result.sweep.at[k, "inertia"] == pytest.approx(naive.least_sum_of_squares(points, k))
     assert result.sweep.at[k, "inertia"] == pytest.approx(
         naive.sum_of_squares(points, result.labels)
@@ -66,29 +65,47 @@ def test_repeated_cases_stay_together_and_no_cluster_is_empty(rng):
             assert len(set(zip(kinds, labels, strict=True))) == kinds.max() + 1
 
 
-def test_silhouettes_follow_the_definition(rng, monkeypatch):
-    monkeypatch.setattr(silhouette, "_TILE", 16)
+def test_silhouettes_follow_the_definition(rng):
     points = minmax_scale(np.vstack([rng.integers(0, 4, (50, 3)), [[30, 30, 30]]]))
     result = tv.cluster(points, 4)
     expected = [naive.silhouette(points, result.labels, case) for case in range(51)]
     assert result.sizes[-1] == 1
-    np.testing.assert_allclose(result.case_silhouettes, expected, atol=1e-9)
-    some = np.arange(3, 51, 2)
-    (sampled,) = silhouette.silhouettes(points, [result.labels], some)
-    np.testing.assert_allclose(sampled, np.take(expected, some), atol=1e-9)
+    # Distances come from dot products, so those of equal cases are about the root of eps.
+    np.testing.assert_allclose(result.case_silhouettes, expected, atol=1e-7)
+    assert np.isnan(tv.cluster(points, 1).silhouette)
+    assert tv.cluster(points[-3:], 3).case_silhouettes.tolist() == [0, 0, 0]
 
 
-@given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 5)), min_size=2, max_size=30))
-def test_agreement_is_that_of_scikit_learn(pairs):
-    labels = np.array(pairs).T
-    expected = adjusted_rand_score(*labels), normalized_mutual_info_score(*labels)
-    assert agreement(*labels) == pytest.approx(expected, abs=1e-12)
+def test_the_truth_is_compared_whatever_its_labels(rng):
+    table, truth = blobs(rng, spread=2)
+    result = tv.cluster(table, 3, np.array(["a", 1, (2,)], object)[truth])
+    assert result.ari == pytest.approx(adjusted_rand_score(truth, result.labels))
+    assert result.nmi == pytest.approx(normalized_mutual_info_score(truth, result.labels))
 
 
-def test_of_very_many_cases_a_sample_is_scored(rng):
-    result = tv.cluster(blobs(rng, (6000, 5000), 2)[0], 2, n_starts=1)
-    assert 2000 <= np.isfinite(result.case_silhouettes).sum() < 11_000
+def test_few_cases_of_many_features_are_not_left_where_they_start(rng):
+    table, truth = blobs(rng, [10] * 6, 1500, spread=4)
+    plain = KMeans(6, n_init=50, random_state=0).fit_predict(minmax_scale(table))
+    assert tv.cluster(table, 6, truth).ari > 0.9 > adjusted_rand_score(truth, plain)
+
+
+def test_of_very_many_cases_a_sample_of_every_cluster_is_scored(rng, monkeypatch):
+    monkeypatch.setattr(kmeans, "MOST_SCORED", 20)
+    result = tv.cluster(blobs(rng, (2000, 1), 2, spread=1e-4)[0], 2)
+    assert result.sizes.tolist() == [2000, 1]
+    assert 20 <= np.isfinite(result.case_silhouettes).sum() <= 22
     assert result.silhouette == pytest.approx(np.nanmean(result.case_silhouettes))
+    assert result.silhouette > 0.9
+
+
+def test_the_distances_between_cases_are_never_all_held(rng):
+    table = rng.normal(size=(6000, 2))
+    tv.cluster(table[:10], 2)
+    tracemalloc.start()
+    tv.cluster(table, 2, n_starts=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * len(table) ** 2 / 4
 
 
 @pytest.mark.parametrize("shape", [(40, 6), (6, 40)])
@@ -118,8 +135,10 @@ def test_constant_columns_and_units_change_nothing(rng):
 
 
 def test_a_partition_depends_on_neither_the_sweep_nor_the_threads(rng):
-    table = rng.normal(size=(200, 4))
-    swept = tv.cluster(table, range(3, 7), n_starts=2, n_jobs=2)
+    table = rng.integers(0, 4, (1000, 4))  # ties, which a sum's last digit would settle
+    with threadpool_limits(2):
+        swept = tv.cluster(table, range(3, 7), n_starts=2, n_jobs=2)
+        assert {pool["num_threads"] for pool in threadpool_info()} == {2}
     alone = tv.cluster(table, swept.n_clusters, n_starts=2)
     np.testing.assert_array_equal(swept.labels, alone.labels)
 

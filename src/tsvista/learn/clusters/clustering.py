@@ -10,12 +10,8 @@ import pandas as pd
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.checks import check_count
 from tsvista._runtime.seeds import as_seed
-from tsvista._runtime.threads import map_in_order
-from tsvista.learn.clusters.agreement import agreement
 from tsvista.learn.clusters.columns import Selection, as_table, feature_columns, labels_for
 from tsvista.learn.clusters.components import min_max, principal_components
-from tsvista.learn.clusters.kmeans import KMeans
-from tsvista.learn.clusters.silhouette import scored_cases, silhouettes
 
 LARGEST_SWEPT = 10
 MAX_CLUSTERS = 1000
@@ -254,6 +250,8 @@ def cluster(
     >>> result.labels.tolist(), result.ari
     ([0, 0, 0, 1, 1], 1.0)
     """
+    from tsvista.learn.clusters.kmeans import partitions  # plots need no scikit-learn
+
     check_count("n_starts", n_starts)
     frame, truth = _apart_from_truth(as_table(table), truth)
     frame = feature_columns(frame, features)
@@ -261,39 +259,23 @@ def cluster(
     scaled, varies = min_max(values)
     candidates = _candidates(n_clusters, scaled)
     scores, loadings, shares = principal_components(scaled)
-    k_means, seed = KMeans(scores), as_seed(rng)
-
-    def partition(k: int) -> tuple[Ints, float]:
-        labels, inertia = k_means.partition(k, n_starts, np.random.default_rng([seed, k]))
-        return _numbered_by_size(labels), inertia
-
-    partitions, inertias = zip(*map_in_order(partition, candidates, n_jobs), strict=True)
-    scored = scored_cases(len(scores), np.random.default_rng(seed))
-    by_case = silhouettes(scores, partitions, scored)
-    sweep = {"silhouette": tuple(part.mean() for part in by_case), "inertia": inertias}
-    if truth is not None:
-        codes = pd.factorize(truth)[0]
-        sweep["ari"], sweep["nmi"] = zip(
-            *(agreement(codes, each) for each in partitions), strict=True
-        )
-    best = int(np.nan_to_num(sweep["silhouette"], nan=-1).argmax())
-    case_silhouettes = np.full(len(scores), np.nan)
-    case_silhouettes[scored] = by_case[best]
+    tried = partitions(scores, candidates, truth, n_starts, as_seed(rng), n_jobs)
+    best = max(tried, key=lambda it: np.nan_to_num(it.scores["silhouette"], nan=-1))
     return Clustering(
-        labels=frozen(partitions[best]),
-        silhouette=float(sweep["silhouette"][best]),
-        ari=None if truth is None else sweep["ari"][best],
-        nmi=None if truth is None else sweep["nmi"][best],
+        labels=frozen(best.labels),
+        silhouette=best.scores["silhouette"],
+        ari=best.scores.get("ari"),
+        nmi=best.scores.get("nmi"),
         components=frozen(scores),
         loadings=frozen(loadings),
         explained_variance=frozen(shares),
-        case_silhouettes=frozen(case_silhouettes),
+        case_silhouettes=frozen(best.silhouettes),
         values=frozen(values),
         cases=frame.index,
         features=frame.columns,
         constant=tuple(frame.columns[~varies]),
         truth=truth,
-        _sweep=pd.DataFrame(sweep, pd.Index(candidates, name="k")),
+        _sweep=pd.DataFrame([it.scores for it in tried], pd.Index(candidates, name="k")),
         _attrs=frame.attrs,
     )
 
@@ -351,8 +333,3 @@ def _candidates(n_clusters: Any, scaled: Floats) -> list[int]:
     if max(wanted) > len(distinct):
         raise ValueError(f"only {len(distinct)} cases differ, too few for {max(wanted)} clusters")
     return sorted(set(wanted))
-
-
-def _numbered_by_size(labels: Ints) -> Ints:
-    _, firsts, codes, sizes = np.unique(labels, True, True, True)
-    return np.argsort(np.lexsort((firsts, -sizes)))[codes]

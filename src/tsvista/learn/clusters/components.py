@@ -33,20 +33,15 @@ def min_max(values: Floats) -> tuple[Floats, Array]:
 
 def principal_components(scaled: Floats) -> Components:
     """Every component that holds variance, of columns that are centred but not standardised."""
+    from sklearn.decomposition import PCA
+
     n_cases, n_features = scaled.shape
     if min(scaled.shape) > MAX_COMPONENTS:
         raise ValueError(
             f"{n_cases:,} cases of {n_features:,} features exceed the limit: one of the two must "
             f"be at most {MAX_COMPONENTS:,}"
         )
-    centred = scaled - scaled.mean(axis=0)
-    is_tall = n_cases >= n_features
-    squares, vectors = np.linalg.eigh(centred.T @ centred if is_tall else centred @ centred.T)
-    kept = np.flatnonzero(squares > _ROUNDING * len(squares) * squares[-1])[::-1]
-    squares, vectors = squares[kept], vectors[:, kept]
-    if is_tall:
-        scores, loadings = centred @ vectors, vectors
-    else:
-        scores, loadings = vectors * np.sqrt(squares), centred.T @ (vectors / np.sqrt(squares))
-    signs = np.sign(loadings[abs(loadings).argmax(axis=0), np.arange(len(kept))])
-    return Components(scores * signs, loadings * signs, squares / squares.sum())
+    pca = PCA(svd_solver="covariance_eigh" if n_cases >= n_features else "full")
+    scores, shares = pca.fit_transform(scaled), pca.explained_variance_ratio_
+    kept = np.count_nonzero(shares > _ROUNDING * len(shares) * shares[0])
+    return Components(scores[:, :kept], pca.components_[:kept].T, shares[:kept])

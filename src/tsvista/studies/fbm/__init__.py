@@ -17,6 +17,17 @@ def run(
     rng: Any = 0,
     progress: bool = False,
 ) -> Path:
-    """Run the study, write `report.html` and its tables into the folder, and return the page."""
+    """Run the study, and write `report.html` and its tables.
+
+    Parameters
+    ----------
+    folder, quick, n_jobs, rng, progress
+        As for `tsvista.studies.mhvg.run`.
+
+    Returns
+    -------
+    pathlib.Path
+        The report.
+    """
     check_folder(folder, FILES)
     return page(experiment(QUICK if quick else FULL, n_jobs, rng, progress)).write(folder)

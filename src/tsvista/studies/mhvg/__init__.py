@@ -5,11 +5,12 @@ from typing import Any
 
 from tsvista._runtime.files import PathLike
 from tsvista.reports.page import check_folder
-from tsvista.studies.mhvg.experiment import experiment
+from tsvista.studies.mhvg.experiment import REPETITIONS, experiment
 from tsvista.studies.mhvg.page import FILES, page
 
 FULL = {"instances": 100, "length": 10_000}
 QUICK = {"instances": 12, "length": 2_000}
+_QUICK_REPETITIONS = 2
 
 
 def run(
@@ -20,7 +21,23 @@ def run(
     rng: Any = 0,
     progress: bool = False,
 ) -> Path:
-    """Run the study, write `report.html` and its tables into the folder, and return the page."""
+    """Run the study, and write `report.html` and its tables.
+
+    Parameters
+    ----------
+    folder
+        Where to write them.
+    quick
+        Run a small version: a look, and not the paper's values.
+    n_jobs, rng, progress
+        As for `tsvista.feature_vector`.
+
+    Returns
+    -------
+    pathlib.Path
+        The report.
+    """
     check_folder(folder, FILES)
-    results = experiment(**QUICK if quick else FULL, n_jobs=n_jobs, rng=rng, progress=progress)
+    size, repetitions = (QUICK, _QUICK_REPETITIONS) if quick else (FULL, REPETITIONS)
+    results = experiment(size["instances"], size["length"], repetitions, n_jobs, rng, progress)
     return page(results, is_full=not quick).write(folder)

@@ -40,7 +40,7 @@ class Results:
 
 
 def experiment(
-    instances: int, length: int, *, n_jobs: int | None = 1, rng: Any = 0, progress: bool = False
+    instances: int, length: int, repetitions: int, n_jobs: int | None, rng: Any, progress: bool
 ) -> Results:
     """Everything that the report shows, for this many series of each process."""
     seed = as_seed(rng)
@@ -55,19 +55,21 @@ def experiment(
         processes,
         features,
         rank_features,
-        by_group(features, processes),
-        by_group(rank_features, processes),
-        [cluster(features, None, processes, rng=at, n_jobs=n_jobs) for at in range(REPETITIONS)],
+        by_group(features, processes, repetitions),
+        by_group(rank_features, processes, repetitions),
+        [cluster(features, None, processes, rng=at, n_jobs=n_jobs) for at in range(repetitions)],
     )
 
 
-def by_group(features: pd.DataFrame, processes: Array) -> dict[str, list[Clustering]]:
+def by_group(
+    features: pd.DataFrame, processes: Array, repetitions: int = REPETITIONS
+) -> dict[str, list[Clustering]]:
     """Table 5's clusterings: six clusters from each group of features, and from all."""
     selections = {group: group for group in GROUPS} | {ALL: None}
     return {
         name: [
             cluster(features, len(PROCESSES), processes, features=selection, rng=at)
-            for at in range(REPETITIONS)
+            for at in range(repetitions)
         ]
         for name, selection in selections.items()
     }

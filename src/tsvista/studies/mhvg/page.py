@@ -5,7 +5,7 @@ import pandas as pd
 from tsvista import plot
 from tsvista.reports.page import Page
 from tsvista.studies.mhvg import figures, published
-from tsvista.studies.mhvg.experiment import ALL, REPETITIONS, Results, mean_scores
+from tsvista.studies.mhvg.experiment import ALL, Results, mean_scores
 
 FILES = (
     "table3.csv",
@@ -121,6 +121,7 @@ def _components(report: Page, results: Results) -> None:
 
 def _clusters(report: Page, results: Results, scores: pd.DataFrame) -> None:
     report.section("Clusters")
+    runs = len(results.sweeps)
     sweep = pd.concat([each.sweep for each in results.sweeps]).groupby("k").mean()
     report.attach("scores_by_k.csv", sweep)
     report.text(
@@ -130,7 +131,7 @@ def _clusters(report: Page, results: Results, scores: pd.DataFrame) -> None:
     )
     report.plot(
         lambda ax: plot.scores_by_k(results.sweeps, ax=ax),
-        f"Figure 11. Scores against the number of clusters: mean and range of {REPETITIONS} runs.",
+        f"Figure 11. Scores against the number of clusters: mean and range of {runs} runs.",
         (7.5, 3.4),
     )
     report.plot(
@@ -140,7 +141,7 @@ def _clusters(report: Page, results: Results, scores: pd.DataFrame) -> None:
     )
     report.table(
         _beside({"here": scores, "paper": published.SCORES}, scores.index, "features"),
-        f"Table 5. Scores at k = 6 for each group of features, as means of {REPETITIONS} runs. "
+        f"Table 5. Scores at k = 6 for each group of features, as means of {runs} runs. "
         "NMI here divides by the mean of the two entropies; the paper does not say what it "
         "divides by.",
         csv="table5.csv",
