@@ -14,6 +14,7 @@ import typer
 
 import tsvista
 from tsvista.cli import commands
+from tsvista.cli.help import Command, Commands
 from tsvista.cli.messages import say
 from tsvista.cli.option_groups import with_groups_spread
 
@@ -31,15 +32,20 @@ def _root(
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """Turn time series into visibility graphs, feature tables and images."""
+    """Turn time series into visibility graphs, feature tables and images.
+
+    Each command has a --help of its own, with examples.
+    """
 
 
 def build_app() -> typer.Typer:
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        cls=Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
     app.callback()(_root)
     for module in pkgutil.iter_modules(commands.__path__):
         command = importlib.import_module(f"{commands.__name__}.{module.name}").command
-        app.command(module.name)(with_groups_spread(command))
+        app.command(module.name, cls=Command)(with_groups_spread(command))
     return app
 
 

@@ -16,7 +16,7 @@ def option(
     metavar: str | None = None,
     show_default: bool = True,
 ) -> Any:
-    """An option that `--help` lists in this panel."""
+    """An option that `--help` lists in this panel. Its choices and default are added there."""
     return typer.Option(
         *names, help=help_text, metavar=metavar, rich_help_panel=panel, show_default=show_default
     )

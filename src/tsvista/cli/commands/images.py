@@ -1,3 +1,5 @@
+"""`tsvista images`: a data set of images for a neural network."""
+
 import dataclasses
 from enum import StrEnum
 from pathlib import Path
@@ -30,10 +32,16 @@ def command(
     ],
     *,
     format: Annotated[
-        Format | None, typer.Option(help="PNG class folders (the default), or one array.")
+        Format | None,
+        typer.Option(help="png for class folders (the default), or npy for one array."),
     ] = None,
     kind: Annotated[
-        Kind, option(_IMAGE, "rp is a recurrence plot; rgb is gasf, gadf and mtf as colours.")
+        Kind,
+        option(
+            _IMAGE,
+            "gasf and gadf are angular fields, mtf a transition field and rp a recurrence plot; "
+            "rgb has the first three as colours.",
+        ),
     ] = Kind.gasf,
     size: Annotated[int | None, option(_IMAGE, "Pixels; else the usual length, up to 224.")] = None,
     data_range: Annotated[
@@ -52,7 +60,9 @@ def command(
     split: Annotated[
         str | None,
         option(
-            _WINDOWS, "The share of time for training, and for validation.", metavar="0.8[,0.1]"
+            _WINDOWS,
+            "The share of time for training, and for validation, such as 0.8 or 0.7,0.15.",
+            metavar="A[,B]",
         ),
     ] = None,
     split_at: Annotated[
@@ -63,7 +73,12 @@ def command(
     reading: FileOptions,
     running: RunOptions,
 ) -> None:
-    """Write an image for each recording, or for each of its windows, with a manifest."""
+    """Write an image for each recording, or for each of its windows, with a manifest.
+
+    Examples:
+    tsvista images recordings/ -o images --kind rgb --size 64
+    tsvista images plant.csv -o images --window 256 --step 32 --split 0.8
+    """
     from tsvista.jobs.images.files import write_images
 
     with running.connected() as job:

@@ -31,7 +31,10 @@ def command(
     seed: Annotated[int, typer.Option(min=0, help="The seed of the simulations.")] = 0,
     jobs: Jobs = -1,
 ) -> None:
-    """Run a paper's study again, and write report.html and its tables as CSV."""
+    """Run a paper's study again, and write report.html and its tables as CSV.
+
+    Example: tsvista reproduce mhvg -o study --quick
+    """
     from tsvista.io.own_outputs import PAGE
     from tsvista.reports.page import check_folder
 
