@@ -31,3 +31,11 @@ def test_activities_are_told_apart_by_the_vertical_axis(printed_by):
     printed = printed_by("wearables")
     assert int(re.search(r"(\d+)%", printed)[1]) >= 90
     assert "mattered most: z" in printed
+
+
+def test_the_logistic_maps_periodic_windows_are_found(printed_by):
+    found = re.findall(r"period (\d+) from r = (\S+) to (\S+)", printed_by("logistic_windows"))
+    known = [(6, 3.6266, 3.6304), (5, 3.7382, 3.7411), (3, 3.8284, 3.8415), (6, 3.8415, 3.8476)]
+    assert [tuple(map(float, window)) for window in found] == [
+        pytest.approx(window, abs=0.004) for window in known
+    ]

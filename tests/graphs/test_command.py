@@ -16,6 +16,18 @@ KINDS = {
         frame["a"], weight="angle"
     ),
     "quantile --columns a --bins 3": lambda frame: tv.quantile_graph(frame["a"], 3),
+    "recurrence --columns a": lambda frame: tv.recurrence_network(frame["a"]),
+    "recurrence --columns a --threshold distance --percentage 30": lambda frame: (
+        tv.recurrence_network(frame["a"], threshold="distance", percentage=30)
+    ),
+    "recurrence --columns b --dimension 2 --delay 3 --threshold 1 --metric manhattan "
+    "--standardize": lambda frame: tv.recurrence_network(
+        frame["b"], 2, 3, 1, metric="manhattan", standardize=True
+    ),
+    "ordinal --columns a": lambda frame: tv.ordinal_network(frame["a"]),
+    "ordinal --columns a --dimension 4 --delay 2": lambda frame: tv.ordinal_network(
+        frame["a"], 4, 2
+    ),
     "nvg --columns a --use-times --directed top_to_bottom --weight slope --min-weight 0": (
         lambda frame: tv.nvg(frame["a"], frame.index, "top_to_bottom", "slope", min_weight=0)
     ),
@@ -41,7 +53,15 @@ def test_each_kind_is_the_librarys_graph(kind, frame, tsvista):
 
 
 @pytest.mark.parametrize(
-    "options", ["--steps 3 20", "--matrix", "--kind quantile --columns a", "--color betweenness"]
+    "options",
+    [
+        "--steps 3 20",
+        "--matrix",
+        "--kind quantile --columns a",
+        "--kind recurrence --columns a",
+        "--kind ordinal --columns a",
+        "--color betweenness",
+    ],
 )
 def test_a_picture_is_drawn(options, frame, tsvista):
     assert tsvista("graph", "in.csv", "-o", "g.PNG", *options.split()).status == 0
@@ -103,6 +123,13 @@ def test_one_picture_or_graph_file_needs_one_case(frame, tsvista, rng):
         ("-o g.csv --weight slope", "--weight needs --kind hvg or nvg"),
         ("-o g.csv --penetrable 0", "--penetrable needs --kind"),
         ("-o g.csv --kind multiplex --scale rank", "--scale needs --kind mhvg or mnvg"),
+        ("-o g.csv --kind ordinal --metric chebyshev", "--metric needs --kind recurrence"),
+        ("-o g.csv --kind recurrence --threshold near", "a number, point or distance"),
+        ("-o g.csv --kind recurrence --threshold 1 --percentage 9", "--percentage needs"),
+        ("-o g.csv --kind recurrence --columns a --threshold -1", "threshold"),
+        ("-o g.csv --kind ordinal --columns a --dimension 20 --delay 2", "steps"),
+        ("-o g.png --kind ordinal --columns a --steps 0 9", "--steps needs time"),
+        ("-o g.csv --kind ordinal --columns a --nodes n.csv --measures advanced_degree", "time"),
         ("-o g.csv --matrix", "for pictures"),
         ("-o g.csv --measures degree", "--measures needs --nodes"),
         ("-o g.csv --nodes n.csv --measures rank", "'pagerank'"),

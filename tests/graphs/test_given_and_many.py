@@ -191,3 +191,9 @@ def test_a_graph_batch_has_the_types_that_torch_takes():
     for options in ({"kind": "mhvg"}, {"dtype": int}, {"penetrable": -1}, {"weight": "mass"}):
         with pytest.raises(ValueError, match=next(iter(options))):
             tv.graph_batch(X, **options)
+
+
+def test_a_batch_takes_time_down_the_rows(rng):
+    cases = rng.normal(size=(3, 2, 20))
+    tall = tv.graph_batch(cases.swapaxes(1, 2), time_axis=1)
+    np.testing.assert_array_equal(tall.edge_index, tv.graph_batch(cases).edge_index)

@@ -65,3 +65,18 @@ def test_the_limit_on_edges_is_exact_and_comes_before_the_memory(monkeypatch, rn
     assert tv.recurrence_network(x).n_edges == n_edges
     with pytest.raises(ValueError, match=f"limit of {n_edges:,} edges.*lower percentage"):
         tv.recurrence_network(x, percentage=5.01)
+
+
+@pytest.mark.parametrize(
+    "measure",
+    [
+        *("sequential_motifs", "irreversibility", "retarded_against_advanced"),
+        *("retarded_degree", "advanced_degree", "retarded_clustering", "advanced_clustering"),
+    ],
+)
+def test_measures_of_time_refuse_an_ordinal_network(measure, rng):
+    for length in (4, 9, 500):  # in a short series, nearly every step has a pattern of its own
+        g = tv.ordinal_network(rng.normal(size=length), 3)
+        for graph in (g, g.undirected(), g.plain()):
+            with pytest.raises(ValueError, match="follows one channel through time"):
+                getattr(tv.measures, measure)(graph)

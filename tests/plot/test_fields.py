@@ -54,3 +54,10 @@ def test_bad_input_is_refused(ax):
         tv.plot.field(np.ones((2, 5)), ax=ax)
     with pytest.raises(ValueError, match="kind"):
         tv.plot.field([1, 2], np.ones((2, 2)), ax=ax)
+
+
+def test_an_option_of_another_kind_is_refused_and_a_misspelt_one_is_named():
+    with pytest.raises(ValueError, match="no n_bins; leave it out, or pass kind='mtf'"):
+        tv.plot.field([1, 2, 3], "gasf", n_bins=4)
+    with pytest.raises(TypeError, match="did you mean n_bins"):
+        tv.plot.field([1, 2, 3], "mtf", nbins=4)

@@ -178,3 +178,21 @@ def test_pyplot_is_used_only_without_axes(ax):
 def test_bad_input_is_refused(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_recurrences_arch_over_the_series_and_a_crowd_of_them_is_sampled(rng):
+    y = rng.normal(size=400)
+    few = tv.recurrence_network(y[:40])
+    arches = np.array(tv.plot.graph(few).collections[-1].get_segments())
+    assert sorted(arches[:, [0, -1], 0].round().tolist()) == sorted(few.edges.tolist())
+    assert arches[..., 1].min() > y[:40].max()
+    many = tv.recurrence_network(y)
+    assert tv.plot.graph(many).get_title("right") == f"a sample of 400 of {many.n_edges:,} edges"
+    assert not tv.plot.graph(tv.recurrence_network([1, 5], threshold=1)).get_title("right")
+
+
+@pytest.mark.parametrize("draw", [tv.plot.graph, tv.plot.adjacency])
+def test_an_ordinal_networks_nodes_are_named_by_their_patterns(draw, rng):
+    g = tv.ordinal_network(rng.normal(size=200))
+    names = [label.get_text() for label in draw(g).get_xticklabels()]
+    assert names == g.node_table()["pattern"].tolist()

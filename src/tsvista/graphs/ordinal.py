@@ -28,12 +28,17 @@ class OrdinalGraph(Graph):
     """The node of each state."""
 
     def _node_columns(self) -> dict[str, Any]:
-        names = ["|".join(map(str, pattern)) for pattern in self.patterns.tolist()]
+        names = list(map(pattern_name, self.patterns.tolist()))
         return {
             "layer": np.full(self.n_nodes, self.series.channels[0], object),
             "pattern": np.array(names, object),
             "count": np.bincount(self.visits),
         }
+
+
+def pattern_name(pattern: list[int]) -> str:
+    """Such as "2|0|1"."""
+    return "|".join(map(str, pattern))
 
 
 def ordinal_network(

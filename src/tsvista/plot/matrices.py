@@ -9,8 +9,8 @@ from matplotlib.colors import ListedColormap
 from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import as_graph
-from tsvista.graphs.quantile import QuantileGraph
 from tsvista.plot import style
+from tsvista.plot.transitions import node_word, tick_nodes
 
 MOST_CELLS = 240
 _MOST_NAMES = 24
@@ -75,12 +75,11 @@ def _totals(g: Graph, cells: Ints, weights: Floats | None, side: int) -> Array:
 def _label(ax: Axes, g: Graph) -> None:
     ax.spines[:].set_visible(True)
     if g.n_layers == 1:
-        node = (
-            "bin" if isinstance(g, QuantileGraph) else "time step" if g.nodes_are_steps else "node"
-        )
+        node = node_word(g)
         ax.set_xlabel(f"to {node}" if g.directed else node)
         ax.set_ylabel(f"from {node}" if g.directed else node)
-        ax.locator_params(integer=True)
+        tick_nodes(ax.xaxis, g)
+        tick_nodes(ax.yaxis, g)
         return
     length, stride = g.series.length, -(-g.n_layers // _MOST_NAMES)
     middles = (np.arange(g.n_layers)[::stride] + 0.5) * length - 0.5

@@ -7,11 +7,13 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.ticker import MaxNLocator
 
-from tsvista._runtime.arrays import Floats, Ints
+from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista.graphs.edges.horizontal import horizontal_edges
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph, as_graph
+from tsvista.graphs.recurrence import RecurrenceGraph
 from tsvista.plot import style
 from tsvista.plot.lines import draw_line, label_steps, unit_range
 from tsvista.plot.node_colors import Shades, add_key, draw_dots, shades_of
@@ -22,6 +24,7 @@ Steps: TypeAlias = tuple[int, int] | None
 
 MOST_BARS = 200
 MOST_EDGES = 1500
+MOST_RECURRENCES = 400
 MOST_LAYERS = 12
 _FOOT = 0.12
 """The lowest bar's height, as a share of the series' range."""
@@ -34,6 +37,7 @@ class _Shown(NamedTuple):
 
     ends: Ints
     total: int
+    choice: str = "the {:,} longest"
 
 
 def graph(g: Any, *, color: Any = None, steps: Steps = None, ax: Axes | None = None) -> Axes:
@@ -75,12 +79,19 @@ def graph(g: Any, *, color: Any = None, steps: Steps = None, ax: Axes | None = N
     times, values = _times(g), g.series.values[0]
     low, high = values[start:stop].min(), values[start:stop].max()
     foot = low - _FOOT * (high - low or abs(low) or 1.0)
-    shown = _longest(g.edges, start, stop)
     nodes = np.arange(start, stop)
     _draw_series(ax, times[nodes], values[nodes], foot, style.color(0), shades, nodes)
-    _draw_sight_lines(ax, g, shown.ends, times, values, style.MUTED if shades else style.color(3))
+    tint, top = style.MUTED if shades else style.color(3), high + 0.05 * (high - foot)
+    if isinstance(g, RecurrenceGraph):  # its edges are no lines of sight, and would hide the series
+        shown = _sampled(g.edges, start, stop)
+        _draw_arches(ax, shown.ends, tint, top, top - foot)
+        ax.set_yticks([at for at in MaxNLocator(4).tick_values(foot, top) if foot <= at <= top])
+        top += 1.05 * (top - foot)
+    else:
+        shown = _longest(g.edges, start, stop)
+        _draw_sight_lines(ax, g, shown.ends, times, values, tint)
     add_key(ax, shades)
-    ax.set_ylim(foot, high + 0.05 * (high - foot))
+    ax.set_ylim(foot, top)
     ax.set_ylabel(style.plain(g.series.channels[0]))
     _finish(ax, g, start, stop, [shown])
     return ax
@@ -154,14 +165,7 @@ def _without_steps(g: Graph, shades: Shades | None, steps: Steps, ax: Axes | Non
     else:
         nodes = np.arange(*_stretch(steps, g.n_nodes))
         shown = _longest(g.edges, nodes[0], nodes[-1] + 1)
-        source, target = shown.ends.T[:, :, np.newaxis]
-        turn = np.linspace(0, np.pi, 25)
-        x, y = (
-            (source + target - (target - source) * np.cos(turn)) / 2,
-            (target - source) * np.sin(turn),
-        )
-        tint = style.MUTED if shades else style.color(3)
-        ax.add_collection(LineCollection(list(np.dstack([x, y])), colors=tint, **_stroke(len(x))))
+        _draw_arches(ax, shown.ends, style.MUTED if shades else style.color(3))
         ax.scatter(nodes, 0 * nodes, _dot_size(len(nodes)), style.INK, linewidths=0, zorder=3)
         ax.set(xlabel="node", yticks=[])
         ax.locator_params(axis="x", integer=True)
@@ -210,13 +214,23 @@ def _times(g: Graph) -> Floats:
     return np.arange(g.series.length, dtype=float) if g.times is None else g.times
 
 
-def _longest(ends: Ints, start: int, stop: int) -> _Shown:
+def _inside(ends: Ints, start: int, stop: int) -> Array:
     first, second = ends.T
-    inside = (np.minimum(first, second) >= start) & (np.maximum(first, second) < stop)
+    return (np.minimum(first, second) >= start) & (np.maximum(first, second) < stop)
+
+
+def _sampled(ends: Ints, start: int, stop: int) -> _Shown:
+    inside = np.flatnonzero(_inside(ends, start, stop))
+    some = np.random.default_rng(0).choice(inside, min(len(inside), MOST_RECURRENCES), False)
+    return _Shown(ends[some], len(inside), "a sample of {:,}")
+
+
+def _longest(ends: Ints, start: int, stop: int) -> _Shown:
+    inside = _inside(ends, start, stop)
     total = int(inside.sum())
     if total <= MOST_EDGES:
         return _Shown(ends[inside], total)
-    spans = np.where(inside, abs(first - second), -1)
+    spans = np.where(inside, abs(ends[:, 0] - ends[:, 1]), -1)
     shortest = np.partition(spans, -MOST_EDGES)[-MOST_EDGES]
     longer, tied = np.flatnonzero(spans > shortest), np.flatnonzero(spans == shortest)
     evenly = np.linspace(0, len(tied) - 1, MOST_EDGES - len(longer)).astype(int)
@@ -262,6 +276,15 @@ def _draw_sight_lines(
         ax.add_collection(LineCollection(list(np.dstack([x, y])), colors=tint, **_stroke(len(x))))
 
 
+def _draw_arches(ax: Axes, ends: Ints, tint: str, base: float = 0, height: float = 1) -> None:
+    """Forward edges rise from the base and backward ones fall, the longest by this height."""
+    source, target = ends.T[:, :, np.newaxis]
+    spans, turn = target - source, np.linspace(0, np.pi, 25)
+    x = source + spans * (1 - np.cos(turn)) / 2
+    y = base + height * (spans / abs(spans).max(initial=1)) * np.sin(turn)
+    ax.add_collection(LineCollection(list(np.dstack([x, y])), colors=tint, **_stroke(4 * len(x))))
+
+
 def _is_horizontal(g: Graph) -> bool:
     if g.kind != "all-layer":
         return "hvg" in g.kind or g.kind == "inter"
@@ -299,4 +322,4 @@ def _finish(
 
 def _left_out(drawn: list[_Shown]) -> list[str]:
     count, total = sum(len(shown.ends) for shown in drawn), sum(shown.total for shown in drawn)
-    return [f"the {count:,} longest of {total:,} edges"] if count < total else []
+    return [f"{drawn[0].choice.format(count)} of {total:,} edges"] if count < total else []

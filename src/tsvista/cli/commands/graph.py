@@ -15,7 +15,14 @@ from tsvista.cli.feature_options import Scale
 from tsvista.cli.messages import say
 from tsvista.cli.option_groups import option
 from tsvista.cli.reading import FileOptions, Files, load
-from tsvista.graphs.options import DIRECTIONS, NODE_MEASURES, SUFFIXES, WEIGHTS, check_node_measures
+from tsvista.graphs.options import (
+    DIRECTIONS,
+    NODE_MEASURES,
+    SUFFIXES,
+    TABLE_SUFFIXES,
+    WEIGHTS,
+    check_node_measures,
+)
 from tsvista.io.sources import STANDARD_INPUT, find_sources
 
 if TYPE_CHECKING:
@@ -31,15 +38,25 @@ _OPTIONS_OF_KIND = {
     "nvg": _OF_ONE_CHANNEL,
     "difference": ("use_times", "directed", "weight"),
     "quantile": ("bins",),
+    "recurrence": ("dimension", "delay", "threshold", "percentage", "metric", "standardize"),
+    "ordinal": ("dimension", "delay"),
 }
+_FUNCTIONS = {
+    "difference": "difference_graph",
+    "quantile": "quantile_graph",
+    "recurrence": "recurrence_network",
+    "ordinal": "ordinal_network",
+}
+"""Those that do not bear their kind's name."""
+_KEYWORDS = {"bins": "n_bins", "delay": "time_delay"}
 _PICTURES = (".png", ".svg", ".pdf")
-_EDGE_TABLES = (".csv", ".tsv", ".parquet")
 _CASE = "{case}"
-_SIGHT, _DRAWING = "hvg and nvg", "Pictures"
+_SIGHT, _STATES, _DRAWING = "For hvg and nvg", "For recurrence and ordinal", "Pictures"
 
 Kind = StrEnum("Kind", list(_OPTIONS_OF_KIND))  # type: ignore[misc]
 Direction = StrEnum("Direction", DIRECTIONS)  # type: ignore[misc]
 Weight = StrEnum("Weight", WEIGHTS)  # type: ignore[misc]
+Metric = StrEnum("Metric", ["euclidean", "chebyshev", "manhattan"])
 _DEFAULT_KIND = Kind("mhvg")
 
 
@@ -51,30 +68,48 @@ class GraphOptions:
         Kind,
         option(
             None,
-            "mhvg, mnvg, multiplex or multiplex-nvg of all channels; hvg, nvg, difference or "
-            "quantile of one.",
-            metavar="NAME",
+            "mhvg, mnvg, multiplex or multiplex-nvg of all channels; hvg, nvg, difference, "
+            "quantile, recurrence or ordinal of one.",
         ),
     ] = _DEFAULT_KIND
     scale: Annotated[
-        Scale | None, option(None, "How mhvg and mnvg compare channels; minmax by default.")
+        Scale | None,
+        option(None, "How mhvg and mnvg compare channels: minmax (the default), rank or none."),
     ] = None
-    bins: Annotated[int | None, option(None, "The nodes of a quantile graph; 8 by default.")] = None
+    bins: Annotated[int | None, option(None, "The nodes of a quantile graph. Default: 8.")] = None
     use_times: Annotated[
         bool, option(_SIGHT, "Space the points by the time column, not evenly.", "--use-times")
     ] = False
-    directed: Annotated[
-        Direction | None, option(_SIGHT, " or ".join(DIRECTIONS) + ".", metavar="NAME")
-    ] = None
-    weight: Annotated[Weight | None, option(_SIGHT, ", ".join(WEIGHTS) + ".", metavar="NAME")] = (
-        None
-    )
+    directed: Annotated[Direction | None, option(_SIGHT, "The edges' direction.")] = None
+    weight: Annotated[Weight | None, option(_SIGHT, "The edges' weight.")] = None
     min_weight: Annotated[float | None, option(_SIGHT, "Keep heavier edges only.")] = None
     max_weight: Annotated[float | None, option(_SIGHT, "Keep lighter edges only.")] = None
     penetrable: Annotated[int | None, option(_SIGHT, "The points that may block an edge.")] = None
+    dimension: Annotated[
+        int | None, option(_STATES, "The values in a state. Default: 1, or 3 for ordinal.")
+    ] = None
+    delay: Annotated[int | None, option(_STATES, "The steps between them. Default: 1.")] = None
+    threshold: Annotated[
+        str | None,
+        option(
+            _STATES,
+            "States recur below this distance; or 'point' (the default) for a percentile of all "
+            "distances, or 'distance' for a percentage of the largest.",
+            metavar="NUMBER",
+        ),
+    ] = None
+    percentage: Annotated[
+        float | None, option(_STATES, "That percentile or percentage. Default: 5.")
+    ] = None
+    metric: Annotated[
+        Metric | None, option(_STATES, "euclidean (the default), chebyshev or manhattan.")
+    ] = None
+    standardize: Annotated[
+        bool, option(_STATES, "Measure distances in standard deviations.", "--standardize")
+    ] = False
 
     def given(self) -> dict[str, Any]:
-        """The options that were set. One that the kind would ignore is refused."""
+        """The options that were set, as keywords. One that the kind would ignore is refused."""
         given = {}
         for name, value in dataclasses.asdict(self).items():
             if name == "kind" or value is None or value is False:
@@ -84,8 +119,20 @@ class GraphOptions:
                 raise ValueError(
                     f"--{name.replace('_', '-')} needs --kind {kinds}, not {self.kind}"
                 )
-            given[name] = value.value if isinstance(value, StrEnum) else value
+            given[_KEYWORDS.get(name, name)] = value.value if isinstance(value, StrEnum) else value
+        if self.threshold not in (None, "point", "distance"):
+            given["threshold"] = self._distance()
         return given
+
+    def _distance(self) -> float:
+        if self.percentage is not None:
+            raise ValueError("--percentage needs --threshold point or distance, not a number")
+        try:
+            return float(str(self.threshold))
+        except ValueError:
+            raise ValueError(
+                f"--threshold is a number, point or distance, not {self.threshold!r}"
+            ) from None
 
 
 def command(
@@ -103,9 +150,7 @@ def command(
     ],
     options: GraphOptions,
     reading: FileOptions,
-    nodes: Annotated[
-        Path | None, option(None, "Also write the nodes' layer, time and value to this table.")
-    ] = None,
+    nodes: Annotated[Path | None, option(None, "Also write a table of the nodes.")] = None,
     measures: Annotated[
         list[str] | None,
         option(None, f"For --nodes and .graphml: {', '.join(NODE_MEASURES)}.", metavar="A,B"),
@@ -121,15 +166,22 @@ def command(
         str | None, option(_DRAWING, "Colour the nodes by one of the measures.", metavar="NAME")
     ] = None,
 ) -> None:
-    """Write each series' visibility graph to a file, or draw it."""
+    """Write each series' graph to a file, or draw it.
+
+    Examples:
+    tsvista graph sensors.csv -o sensors.graphml
+    tsvista graph sensors.csv -o start.png --steps 0 60 --color betweenness
+    tsvista graph ecg.csv -o edges.csv --kind recurrence --dimension 3 --delay 8
+    """
     given, suffix = options.given(), output.suffix.lower()
     names = check_node_measures(name.strip() for part in measures or () for name in part.split(","))
     check_node_measures(color)
     _check_suffixes(output, nodes)
     if (steps or matrix or color) and suffix not in _PICTURES:
         raise ValueError(f"--steps, --matrix and --color are for pictures ({', '.join(_PICTURES)})")
-    if steps and (matrix or options.kind == "quantile"):
-        raise ValueError("--steps needs time along the picture: not --matrix or --kind quantile")
+    if steps and (matrix or options.kind in ("quantile", "ordinal")):
+        other = "--matrix" if matrix else f"--kind {options.kind}"
+        raise ValueError(f"--steps needs time along the picture, which {other} does not have")
     if color and matrix:
         raise ValueError("--color is for nodes, which --matrix does not draw")
     if names and nodes is None and suffix != ".graphml":
@@ -138,7 +190,7 @@ def command(
     sources, clean = find_sources(files), not options.use_times or bool(reading.transform)
     cases = _chosen({it.name: it.data for it in load(sources, reading, clean=clean)}, case)
     graph_files, node_files = _files_for(output, cases), _files_for(nodes, cases)
-    if len(graph_files) < len(cases) and suffix not in _EDGE_TABLES:
+    if len(graph_files) < len(cases) and suffix not in TABLE_SUFFIXES:
         raise ValueError(
             f"{output} can hold one of these {len(cases):,} series; pick one with --case: "
             f"{listed(list(cases), 4)}, or write a file for each with -o "
@@ -237,14 +289,11 @@ def _build(series: "Series", kind: str, given: dict[str, Any], missing: Any) -> 
         raise ValueError(
             f"--kind {kind} takes one channel; pick with --columns from {listed(series.channels)}"
         )
-    if kind == "quantile":
-        return tv.quantile_graph(series, *given.values())
     if given.pop("use_times", False):
         if series.index is None:
             raise ValueError("--use-times needs a time column; name it with --time")
         given["times"] = series.index
-    build = tv.difference_graph if kind == "difference" else getattr(tv, kind)
-    return build(series, missing=missing, **given)
+    return getattr(tv, _FUNCTIONS.get(kind, kind))(series, missing=missing, **given)
 
 
 def _draw(
