@@ -6,7 +6,8 @@ from scipy import stats
 
 import tsvista as tv
 from tsvista.graphs.options import NODE_MEASURES
-from tsvista.plot import node_colors, style
+from tsvista.plot import style
+from tsvista.plot.graphs import node_colors
 
 
 def drawn(plot, *arguments, **options):

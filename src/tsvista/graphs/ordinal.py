@@ -9,7 +9,7 @@ from tsvista._runtime.arrays import Ints, frozen
 from tsvista._runtime.choices import Missing
 from tsvista.graphs.graph import Graph
 from tsvista.series.forms import as_channel
-from tsvista.series.states.patterns import LARGEST_TABLE, pattern_embedding, pattern_numbers
+from tsvista.series.states.patterns import pattern_embedding, pattern_numbers
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -81,7 +81,7 @@ def ordinal_network(
     nodes = np.empty(bound, np.int64)
     nodes[numbers[examples[order]]] = np.arange(n_nodes)
     visits = nodes.take(numbers)
-    cells, counts = _tally(visits[:-1] * n_nodes + visits[1:], n_nodes**2)
+    cells, counts = np.unique(visits[:-1] * n_nodes + visits[1:], return_counts=True)
     edges = np.empty((len(cells), 2), np.int32)
     edges[:, 0], edges[:, 1] = np.divmod(cells, n_nodes)
     return OrdinalGraph(
@@ -94,11 +94,3 @@ def ordinal_network(
         patterns=frozen(patterns[order]),
         visits=frozen(visits),
     )
-
-
-def _tally(cells: Ints, bound: int) -> tuple[Ints, Ints]:
-    if bound > LARGEST_TABLE:
-        return np.unique(cells, return_counts=True)
-    counts = np.bincount(cells)
-    (distinct,) = counts.nonzero()
-    return distinct, counts[distinct]

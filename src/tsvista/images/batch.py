@@ -66,9 +66,8 @@ def as_batch(
     if is_long_frame(data, table) or (given and has_names) or (has_names and np.ndim(data) == 3):
         cases = as_collection(data, table=table, time_axis=time_axis, missing=missing)
         has_axis = not given or any(np.ndim(case) != 1 for case in given.values())
-        return _from_named(
-            dict(zip(cases.names, cases.cases, strict=True)), absolute, channels, has_axis
-        )  # type: ignore[arg-type]
+        named: dict[Any, Any] = dict(zip(cases.names, cases.cases, strict=True))
+        return _from_named(named, absolute, channels, has_axis)
     if (_is_named(data) and not is_list) or has_names:
         series = as_series(data, table=table, time_axis=time_axis, missing=missing)
         batch = _from_named({None: series}, absolute, channels, np.ndim(data) != 1)

@@ -14,7 +14,7 @@ from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing
 from tsvista.images.batch import as_batch, for_each_channel
 from tsvista.images.devices import Tensor, beside, floating, namespace, to_host
-from tsvista.images.pixels import windows
+from tsvista.images.pixels import pixel_spans
 from tsvista.images.primitives import cosine_table, mean_offsets, root
 from tsvista.images.rendering import Canvas, Painter, render
 from tsvista.series.options import Columns, TableOptions
@@ -173,7 +173,10 @@ def cosines(
         block, peak, unit = block * _HEADROOM, peak * _HEADROOM, _HEADROOM
     origin, offsets = 0.0, block
     if size < length:
-        origin, offsets = block[..., :1], mean_offsets(block, windows(length, size, overlapping))
+        origin, offsets = (
+            block[..., :1],
+            mean_offsets(block, pixel_spans(length, size, overlapping)),
+        )
     if sample_range is None:
         means = origin + offsets
         if peak > 1 and not bool(xp.all(xp.abs(means) <= 1 + 8 * eps)):

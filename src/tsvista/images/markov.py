@@ -15,7 +15,7 @@ from tsvista._runtime.choices import Missing
 from tsvista._runtime.compile import kernel
 from tsvista.images.batch import Batch, as_batch, for_each_channel
 from tsvista.images.devices import Tensor, beside, into, namespace, to_host
-from tsvista.images.pixels import Windows, windows
+from tsvista.images.pixels import PixelSpans, pixel_spans
 from tsvista.images.rendering import Canvas, Painter, render
 from tsvista.series.options import Columns, TableOptions
 from tsvista.series.values import bins as binning
@@ -110,13 +110,13 @@ def mtf(
             matrix = np.tile(fixed_matrix, (n_cases, 1, 1))
         if canvas.size == length:
             return _full_field(block, bins, matrix, canvas)
-        pixels = windows(length, canvas.size, overlapping)
+        pixels = pixel_spans(length, canvas.size, overlapping)
         if canvas.out is not None and _BINS_PER_STEP * length < n_bins * canvas.size:
-            columns = _window_means(
+            halfway = _window_means(
                 matrix.mT, bins, pixels, np.empty((len(bins), canvas.size, n_bins))
             )
             _window_means(
-                columns.mT, bins, pixels, canvas.out.reshape(-1, canvas.size, canvas.size)
+                halfway.mT, bins, pixels, canvas.out.reshape(-1, canvas.size, canvas.size)
             )
             return canvas.out
         shares = np.zeros((len(bins), canvas.size, n_bins))
@@ -159,7 +159,7 @@ def _full_field(block: Tensor, bins: Ints, matrix: Floats, canvas: Canvas) -> Te
     return xp.reshape(xp.take(rows, beside(block, states), axis=0), (*block.shape, canvas.size))
 
 
-def _window_means(tables: Floats, bins: Ints, pixels: Windows, out: Array) -> Array:
+def _window_means(tables: Floats, bins: Ints, pixels: PixelSpans, out: Array) -> Array:
     """Fill `out` with P times each table, by averaging the table's rows of each window's bins."""
     _average_rows(frozen(tables), frozen(bins), *pixels, out)
     return out

@@ -1,4 +1,7 @@
-"""How many pixels an image has, and which time steps each of them covers."""
+"""How many pixels an image has, and which time steps each of them covers.
+
+Averaging a series over them is the piecewise aggregate approximation (PAA).
+"""
 
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -10,7 +13,7 @@ from tsvista._runtime.checks import count_or_share
 from tsvista.images.devices import Tensor, beside, namespace
 
 
-class Windows(NamedTuple):
+class PixelSpans(NamedTuple):
     """The first time step of each pixel, and how many steps it covers."""
 
     starts: Ints
@@ -23,14 +26,14 @@ def pixel_count(image_size: Any, length: int) -> int:
 
 
 @lru_cache(maxsize=128)
-def windows(length: int, size: int, overlapping: bool) -> Windows:
+def pixel_spans(length: int, size: int, overlapping: bool) -> PixelSpans:
     """Share `length` steps among fewer pixels, as pyts does."""
     width = -(-length // size)
     if overlapping or length % size == 0:
         overlaps = np.linspace(0, width * size - length, size).astype(np.intp)
-        return Windows(frozen(width * np.arange(size) - overlaps), frozen(np.full(size, width)))
+        return PixelSpans(frozen(width * np.arange(size) - overlaps), frozen(np.full(size, width)))
     bounds = np.linspace(0, length, size + 1).astype(np.intp)
-    return Windows(frozen(bounds[:-1]), frozen(np.diff(bounds)))
+    return PixelSpans(frozen(bounds[:-1]), frozen(np.diff(bounds)))
 
 
 def enlarged(images: Tensor, size: int) -> Tensor:

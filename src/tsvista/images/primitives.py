@@ -13,23 +13,23 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.compile import kernel
 from tsvista.images.devices import Tensor, beside, namespace
-from tsvista.images.pixels import Windows
+from tsvista.images.pixels import PixelSpans
 from tsvista.series.states.rules import CHEBYSHEV, EUCLIDEAN, METRICS, Metric
 
 _TERMS_BETWEEN_SIGNALS = 2**26  # compiled code does not see Ctrl-C
 _WIDE = 64
 
 
-def mean_offsets(values: Tensor, windows: Windows) -> Tensor:
-    """Each window's mean, less the series' first value. For a constant that is exactly 0."""
+def mean_offsets(values: Tensor, spans: PixelSpans) -> Tensor:
+    """Each pixel's mean, less the series' first value. For a constant that is exactly 0."""
     xp = namespace(values)
     *leading, length = values.shape
     if xp is np:
-        means = np.empty((*leading, len(windows.starts)))
-        _mean_offsets(_rows(values), *windows, means.reshape(-1, len(windows.starts)))
+        means = np.empty((*leading, len(spans.starts)))
+        _mean_offsets(_rows(values), *spans, means.reshape(-1, len(spans.starts)))
         return means
-    offsets, widths = np.arange(windows.widths.max()), windows.widths[:, np.newaxis]
-    steps = np.minimum(windows.starts[:, np.newaxis] + offsets, length - 1)
+    offsets, widths = np.arange(spans.widths.max()), spans.widths[:, np.newaxis]
+    steps = np.minimum(spans.starts[:, np.newaxis] + offsets, length - 1)
     taken = xp.take(values - values[..., :1], beside(values, steps.ravel()), axis=len(leading))
     weights = beside(values, (offsets < widths) / widths, values.dtype)
     return xp.sum(xp.reshape(taken, (*leading, *steps.shape)) * weights, axis=-1)

@@ -10,7 +10,7 @@ from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing
 from tsvista.images.batch import Batch, as_batch
 from tsvista.images.devices import Tensor, beside, into, namespace, to_host
-from tsvista.images.pixels import windows
+from tsvista.images.pixels import pixel_spans
 from tsvista.images.primitives import distance_table, mean_offsets
 from tsvista.images.rendering import Canvas, Painter, render
 from tsvista.series.options import Columns, TableOptions
@@ -244,7 +244,7 @@ def _distances(sides: list[Tensor], rule: _Rule, size: int, out: Array | None) -
     if unit is not None:
         sides = [side / unit for side in sides]
     if size < n_states:
-        pixels, origin = windows(n_states, size, False), sides[0]
+        pixels, origin = pixel_spans(n_states, size, False), sides[0]
 
         def means(side: Tensor, lag: int) -> Tensor:
             offsets = mean_offsets(side[..., lag : lag + n_states], pixels)

@@ -104,8 +104,8 @@ def hurst(
             f"{lags[-1]} samples, at which ties are rare",
             stacklevel=2,
         )
-    if doubt := _doubt(values, motion, kind, stride, short, value):
-        warnings.warn(doubt, stacklevel=2)
+    if caution := _caution(values, motion, kind, stride, short, value):
+        warnings.warn(caution, stacklevel=2)
     error = math.hypot(error, _long_memory_error(value, len(values) / stride))
     reach = _STUDENT_QUANTILE * error
     inside = _within_unit(value)
@@ -192,7 +192,7 @@ def _block_covariance(exponent: float) -> float:
     return math.sqrt(2 * (covariance[gaps > 0] ** 2).sum()) / (N_BLOCKS - 1)
 
 
-def _doubt(
+def _caution(
     values: Floats, motion: Floats, kind: str, stride: int, short: Turning, value: float
 ) -> str | None:
     """Why the estimate may not mean what the caller takes it to, if there is a reason."""

@@ -4,12 +4,12 @@ from .clusters import contributions as contributions
 from .clusters import scores_by_k as scores_by_k
 from .correlation import autocorrelation as autocorrelation
 from .correlation import cross_correlation as cross_correlation
-from .distributions import degree_distribution as degree_distribution
 from .fields import field as field
 from .fields import polar_encoding as polar_encoding
-from .matrices import adjacency as adjacency
+from .graphs.distributions import degree_distribution as degree_distribution
+from .graphs.matrices import adjacency as adjacency
+from .graphs.visibility import graph as graph
+from .graphs.visibility import layers as layers
 from .pairs import pair_matrix as pair_matrix
 from .tables import feature_heatmap as feature_heatmap
-from .visibility import graph as graph
-from .visibility import layers as layers
 from .windows import rolling as rolling

@@ -91,9 +91,8 @@ def var(
         )
     channels = given.shape[-1] if given.ndim else 1
     values = _noise(_shape(channels, length, burn_in), _covariance(covariance), None, rng)
-    values += _for_each_channel("intercept", _numbers("intercept", intercept), channels)[
-        :, np.newaxis
-    ]
+    intercepts = _for_each_channel("intercept", _numbers("intercept", intercept), channels)
+    values += intercepts[:, np.newaxis]
     _autoregress(frozen(given.reshape(-1, channels, channels)), values)
     values = _after_burn_in(values, burn_in, "coefficients")
     return values if given.ndim else values[0]

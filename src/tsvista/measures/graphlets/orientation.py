@@ -26,7 +26,7 @@ class Oriented(NamedTuple):
 def orient(batch: GraphBatch) -> Oriented:
     """List every edge at its lower end."""
     starts = np.zeros((len(batch.degrees), batch.degrees.shape[1] + 1), np.uint32)
-    return Oriented(batch.degrees, starts, list_upwards(*batch, starts))
+    return Oriented(batch.degrees, starts, _list_upwards(*batch, starts))
 
 
 def upward_arcs(graph: Graph, values: Array) -> Arcs:
@@ -52,7 +52,7 @@ def standing(degrees: Array, node: int) -> int:
 
 
 @kernel
-def list_upwards(edges: Ints, first_edges: Ints, degrees: Ints, starts: Array) -> Array:
+def _list_upwards(edges: Ints, first_edges: Ints, degrees: Ints, starts: Array) -> Array:
     """Fill `starts`, which come as zeros, and return the targets."""
     targets = np.empty(len(edges), np.uint32)
     for graph in range(len(degrees)):

@@ -12,10 +12,9 @@ from tsvista.graphs.arcs import Arcs
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import nonnegative_graph, plain_graph
-from tsvista.measures.graphlets.orientation import Oriented, list_upwards, upward_arcs
+from tsvista.measures.graphlets.orientation import Oriented, orient, upward_arcs
 
 BRIEF_EDGES = 500_000
-_NO_SHARES = np.empty(0)
 
 
 class Triangles(NamedTuple):
@@ -48,9 +47,9 @@ def clustering(graph: Graph | MultilayerGraph) -> float:
     0.5833
     """
     single = nonnegative_graph(graph, "clustering").undirected()
-    return (
-        _means_of(single)[0] if single.weights is None else float(local_clustering(single).mean())
-    )
+    if single.weights is not None:
+        return float(local_clustering(single).mean())
+    return float(count_triangles(orient(single.batch)).means[0, 0])
 
 
 def local_clustering(graph: Graph | MultilayerGraph) -> Floats:
@@ -74,15 +73,12 @@ def local_clustering(graph: Graph | MultilayerGraph) -> Floats:
     [1.0, 1.0, 0.33, 0.0]
     """
     single = nonnegative_graph(graph, "local_clustering").undirected()
-    shares = np.zeros(single.n_nodes)
     if single.weights is None:
-        _means_of(single, shares)
-    else:
-        arcs = upward_arcs(single, single.weights)
-        oriented = Oriented(
-            single.batch.degrees, arcs.starts[np.newaxis].copy(), arcs.targets.copy()
-        )
-        _weigh_triangles(arcs, count_triangles(oriented).at_edges, single.degrees, shares)
+        pairs = single.degrees * (single.degrees - 1) // 2
+        return frozen(count_triangles(orient(single.batch)).at_nodes[0] / np.maximum(pairs, 1))
+    arcs, shares = upward_arcs(single, single.weights), np.zeros(single.n_nodes)
+    oriented = Oriented(single.batch.degrees, arcs.starts[np.newaxis].copy(), arcs.targets.copy())
+    _weigh_triangles(arcs, count_triangles(oriented).at_edges, single.degrees, shares)
     return frozen(shares)
 
 
@@ -107,7 +103,7 @@ def transitivity(graph: Graph | MultilayerGraph) -> float:
     >>> tv.measures.transitivity(tv.hvg([3, 1, 2, 0]))
     0.6
     """
-    return _means_of(plain_graph(graph, "transitivity"))[1]
+    return float(count_triangles(orient(plain_graph(graph, "transitivity").batch)).means[0, 1])
 
 
 def count_triangles(oriented: Oriented) -> Triangles:
@@ -131,25 +127,6 @@ def _weigh_triangles(upward: Arcs, at_edges: Array, degrees: Ints, shares: Float
                 shares[end] += upward.weights[arc] * at_edges[arc]
     for u in range(len(shares)):
         shares[u] = shares[u] / (strengths[u] * (degrees[u] - 1)) if shares[u] else 0.0
-
-
-def _means_of(graph: Graph, shares: Floats = _NO_SHARES) -> tuple[float, float]:
-    batch = graph.batch
-    return run_stoppable(_only_graph, *batch, shares, brief=len(batch.edges) < BRIEF_EDGES)
-
-
-@kernel
-def _only_graph(
-    edges: Ints, first_edges: Ints, degrees: Ints, shares: Floats, stop: Array
-) -> tuple[float, float]:
-    """`orient` and `count_triangles` in one call, which on a small graph halves the time."""
-    starts, means = np.zeros((1, degrees.shape[1] + 1), np.uint32), np.empty((1, 2))
-    targets = list_upwards(edges, first_edges, degrees, starts)
-    at_edges, at_nodes = np.zeros(len(edges), np.uint32), np.zeros(degrees.shape, np.int64)
-    _each_graph(degrees, starts, targets, at_edges, at_nodes, means, stop)
-    for node in range(len(shares)):
-        shares[node] = at_nodes[0, node] / max(_pairs(degrees[0, node]), 1)
-    return means[0, 0], means[0, 1]
 
 
 @kernel

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from tsvista._runtime.arrays import Floats, Ints
 from tsvista._runtime.checks import check_choice, check_count
 from tsvista._runtime.choices import Missing
+from tsvista._runtime.signatures import among
 from tsvista.measures.states.labelled import labelled
 from tsvista.measures.states.lines import MEASURES, line_measures
 from tsvista.series.forms import as_channel, as_series
@@ -120,8 +121,7 @@ def rqa(
     >>> measures[["recurrence_rate", "determinism", "longest_diagonal"]].tolist()
     [0.34375, 1.0, 5.0]
     """
-    lines = theiler, min_diagonal, min_vertical
-    options = RqaOptions(dimension, time_delay, threshold, percentage, metric, *lines, standardize)
+    options = among(locals(), RqaOptions)
     return labelled(quantify(as_channel(y, missing=missing).values, None, options)[0], COLUMNS)
 
 
@@ -171,8 +171,7 @@ def cross_rqa(
     >>> float(tv.cross_rqa([1, 5, 9, 3], [7, 7, 1, 5, 9], threshold=0.5)["longest_diagonal"])
     3.0
     """
-    lines = theiler, min_diagonal, min_vertical
-    options = RqaOptions(dimension, time_delay, threshold, percentage, metric, *lines, standardize)
+    options = among(locals(), RqaOptions)
     first, second = as_channel(x, missing=missing), as_channel(y, missing=missing)
     shift = 0.0 if standardize else float(second.origins[0] - first.origins[0])
     return labelled(quantify(first.values, second.values + shift, options)[0], COLUMNS)
@@ -221,10 +220,7 @@ def joint_rqa(
     >>> float(tv.joint_rqa([[1, 5, 1, 5], [2, 2, 2, 7]], threshold=0.5)["recurrence_rate"])
     0.375
     """
-    options = RqaOptions(dimension, time_delay, metric=metric, standardize=standardize)
-    options = replace(
-        options, theiler=theiler, min_diagonal=min_diagonal, min_vertical=min_vertical
-    )
+    options = among(locals(), RqaOptions, threshold="point", percentage=5)  # those are by channel
     rows = as_series(series, time_axis=time_axis, missing=missing).values
     if len(rows) < 2:
         raise ValueError("joint recurrence needs two or more channels; pass them as a list, [x, y]")

@@ -15,9 +15,9 @@ from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph, as_graph
 from tsvista.graphs.recurrence import RecurrenceGraph
 from tsvista.plot import style
+from tsvista.plot.graphs.node_colors import Shades, add_key, draw_dots, shades_of
+from tsvista.plot.graphs.transitions import draw_transitions
 from tsvista.plot.lines import draw_line, label_steps, unit_range
-from tsvista.plot.node_colors import Shades, add_key, draw_dots, shades_of
-from tsvista.plot.transitions import draw_transitions
 from tsvista.series.series import Series
 
 Steps: TypeAlias = tuple[int, int] | None

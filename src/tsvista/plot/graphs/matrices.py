@@ -10,7 +10,7 @@ from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import as_graph
 from tsvista.plot import style
-from tsvista.plot.transitions import node_word, tick_nodes
+from tsvista.plot.graphs.transitions import node_word, tick_nodes
 
 MOST_CELLS = 240
 _MOST_NAMES = 24
