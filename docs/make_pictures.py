@@ -52,6 +52,13 @@ def graphs():
         partial(tv.plot.graph, tv.quantile_graph(values[0], 5)),
         width_ratios=[1.6, 1],
     )
+    save(
+        "states",
+        (9, 2.6),
+        partial(tv.plot.graph, tv.recurrence_network(np.sin(np.arange(70) / 3.1), 2, 4)),
+        partial(tv.plot.graph, tv.ordinal_network(walk)),
+        width_ratios=[1.6, 1],
+    )
     noise = tv.simulate.white_noise(20_000, rng=0)
     save(
         "degrees",
