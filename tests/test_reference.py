@@ -7,7 +7,7 @@ from functools import cached_property
 import pytest
 from numpydoc.docscrape import NumpyDocString
 
-import tsvista as tv
+from docs.public_names import members_of, modules, names_in
 
 FROM_PAPERS = {
     *("hvg", "nvg", "mhvg", "mnvg", "multiplex", "quantile_graph", "difference_graph"),
@@ -19,24 +19,12 @@ FROM_PAPERS = {
 }
 
 
-def public_in(module):
-    for name in module.__all__:
-        it = getattr(module, name)
-        if inspect.ismodule(it):
-            yield from public_in(it)
-            continue
-        yield f"{module.__name__}.{name}", it
-        if inspect.isclass(it) and module is not tv.sets:  # a set's methods are the engine's
-            yield from members_of(it, f"{module.__name__}.{name}")
-
-
-def members_of(cls, path):
-    """The methods and properties that tsvista wrote for a class's users."""
-    for name, it in inspect.getmembers(cls):
-        function = getattr(it, "fget", None) or getattr(it, "func", it)
-        is_ours = inspect.isfunction(function) and function.__module__.startswith("tsvista")
-        if is_ours and name[0] != "_" and ":meta private:" not in (inspect.getdoc(it) or ""):
-            yield f"{path}.{name}", it
+def public():
+    for module in modules():
+        for name, it in names_in(module).items():
+            path = f"{module.__name__}.{name}"
+            yield path, it
+            yield from ((f"{path}.{key}", member) for key, member in members_of(it).items())
 
 
 def faults_of(it):
@@ -71,7 +59,7 @@ def faults_of(it):
         yield "has no References"
 
 
-PUBLIC = dict(public_in(tv))
+PUBLIC = dict(public())
 
 
 @pytest.mark.parametrize("name", PUBLIC)
