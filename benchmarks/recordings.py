@@ -58,9 +58,7 @@ def stream_delay() -> list[float]:
 
 def main(hours: int = 8, longer: int = 80) -> None:
     first, *others = stream_delay()
-    print(
-        f"A stream's first row: {first:.0f} ms; later ones: {np.median(others):.0f} ms, at most {max(others):.0f}"
-    )
+    print(f"A stream's first row: {first:.0f} ms; later ones: at most {max(others):.0f} ms")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "night.edf")
         night = np.tile(save_night(path, int(hours)), int(hours))

@@ -62,7 +62,9 @@ def test_intervals_hold_the_effect_of_a_large_sample(n_groups, is_paired, rng):
 
     truth, found = compared(1000, 8)["effect"].mean(), compared(15, 600)
     assert ((found["low"] <= truth) & (truth <= found["high"])).mean() >= 0.92
-    assert (found["high"] - found["low"]).median() < 0.85
+    assert (found["high"] - found["low"]).median() < 2 * np.ptp(
+        found["effect"].quantile([0.025, 0.975])
+    )
 
 
 def test_subjects_that_lack_a_group_leave_the_level_as_it_is(rng):

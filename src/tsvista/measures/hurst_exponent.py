@@ -51,12 +51,28 @@ def hurst(
 ) -> Hurst:
     """Estimate the Hurst exponent from how often the series turns, with a 95% interval.
 
-    `kind` says whether `y` wanders, like prices (`"motion"`), or holds the steps, like returns
-    (`"increments"`). Only the order of the values counts, so spikes matter little, and prices and
-    log prices give one answer. A steady drift is allowed for. Rounded motion is read at lags long
-    enough for ties to be rare, and refused if there are none. A warning says when the series does
-    not look like its `kind`, or has no single exponent.
+    Only the order of the values counts, so spikes matter little, and prices and log prices give one
+    answer. A steady drift is allowed for. Rounded motion is read at lags long enough for ties to be
+    rare, and refused if there are none. A warning says when the series does not look like its
+    `kind`, or has no single exponent.
 
+    Parameters
+    ----------
+    y
+        One channel of at least 64 values.
+    kind
+        "motion" if it wanders, like prices, or "increments" if it holds the steps, like returns.
+    missing
+        As for `nvg`.
+
+    Returns
+    -------
+    Hurst
+        The `value`, which ``float()`` gives too; its `interval` and `standard_error`; and the
+        `lags`, in steps, that it describes.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> estimate = tv.hurst(tv.simulate.fbm(10_000, 0.7, rng=0))
     >>> round(estimate.value, 1), estimate.interval[0] < 0.7 < estimate.interval[1]
@@ -88,8 +104,8 @@ def hurst(
             f"{lags[-1]} samples, at which ties are rare",
             stacklevel=2,
         )
-    if doubt := _doubt(values, motion, kind, stride, short, value):
-        warnings.warn(doubt, stacklevel=2)
+    if caution := _caution(values, motion, kind, stride, short, value):
+        warnings.warn(caution, stacklevel=2)
     error = math.hypot(error, _long_memory_error(value, len(values) / stride))
     reach = _STUDENT_QUANTILE * error
     inside = _within_unit(value)
@@ -176,7 +192,7 @@ def _block_covariance(exponent: float) -> float:
     return math.sqrt(2 * (covariance[gaps > 0] ** 2).sum()) / (N_BLOCKS - 1)
 
 
-def _doubt(
+def _caution(
     values: Floats, motion: Floats, kind: str, stride: int, short: Turning, value: float
 ) -> str | None:
     """Why the estimate may not mean what the caller takes it to, if there is a reason."""

@@ -57,7 +57,7 @@ def command(
 
     Example: tsvista features prices.csv --set multiplex,hurst --transform log_return --window 250
     """
-    from tsvista.io.write.tables import write_live
+    from tsvista.io.write.tables import write_tables
     from tsvista.jobs.features.files import write_study
     from tsvista.jobs.features.live import live_tables
     from tsvista.jobs.features.tables import Study
@@ -82,10 +82,10 @@ def command(
         say(f"drew {draw_table(table, wanted, series, plot)} in {plot}")
 
     with running.connected() as job:
-        if output is None and plot is None and kind in (None, "csv"):
+        if output is None and plot is None and kind != "parquet":
             found = live_tables(sources, study, job)
             if not isinstance(found, list):
-                write_live(table for _, table in found)
+                write_tables(found, None, format=kind, live=True)
                 return
             sources = found
         report = write_study(sources, study, output, kind, job, draw if plot else None)

@@ -11,7 +11,7 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array
 from tsvista._runtime.files import PathLike, written_whole
-from tsvista.graphs.options import SUFFIXES, check_node_measures
+from tsvista.graphs.options import SUFFIXES, TABLE_SUFFIXES, check_node_measures
 from tsvista.series.series import Series
 
 if TYPE_CHECKING:
@@ -32,7 +32,8 @@ class Exports:
     def node_table(self, measures: str | Iterable[str] = ()) -> DataFrame:
         """A row for each node: its `layer`, `step`, `time` (the index's label) and `value`.
 
-        A quantile graph's bins have a `layer`, a `count` of values, and their `low` and `high`.
+        A quantile graph's bins have a `layer`, a `count` of values, and their `low` and `high`. An
+        ordinal network's nodes have a `layer`, a `pattern` and a `count`.
 
         Parameters
         ----------
@@ -77,8 +78,15 @@ class Exports:
         }
 
     def edge_table(self) -> DataFrame:
-        """A row for each edge: its `source` and `target` node, and its `weight` if it has one.
+        """A row for each edge.
 
+        Returns
+        -------
+        pandas.DataFrame
+            The `source` and `target` node, and the `weight` if there is one.
+
+        Examples
+        --------
         >>> import tsvista as tv
         >>> tv.hvg([3, 1], weight="slope").edge_table().to_dict("list")
         {'source': [0], 'target': [1], 'weight': [-2.0]}
@@ -88,8 +96,15 @@ class Exports:
         return pd.DataFrame(edge_columns(self.whole))
 
     def to_networkx(self) -> Any:
-        """A NetworkX `Graph` or `DiGraph`, with the columns of both tables as attributes.
+        """The graph in NetworkX, which comes with the extra ``tsvista[graphs]``.
 
+        Returns
+        -------
+        networkx.Graph or networkx.DiGraph
+            With the columns of `node_table` and `edge_table` as attributes.
+
+        Examples
+        --------
         >>> import tsvista as tv
         >>> tv.hvg([3, 1, 2]).to_networkx().nodes[2]
         {'layer': 'ch0', 'step': 2, 'time': 2, 'value': 2.0}
@@ -104,8 +119,15 @@ class Exports:
         return graph
 
     def to_igraph(self) -> Any:
-        """An igraph `Graph`, with the columns of both tables as attributes.
+        """The graph in igraph, which comes with the extra ``tsvista[graphs]``.
 
+        Returns
+        -------
+        igraph.Graph
+            With the columns of `node_table` and `edge_table` as attributes.
+
+        Examples
+        --------
         >>> import tsvista as tv
         >>> tv.hvg([3, 1, 2]).to_igraph().vs["value"]
         [3.0, 1.0, 2.0]
@@ -120,16 +142,22 @@ class Exports:
         )
 
     def write(self, path: PathLike, measures: str | Iterable[str] = ()) -> None:
-        """Write the file that the suffix names.
+        """Write the graph to a file.
 
-        `.graphml` holds nodes and edges with their attributes; `.csv`, `.tsv` and `.parquet` hold
-        the edge table; `.npz` holds the adjacency matrix, for `scipy.sparse.load_npz`.
-        `measures`, as in `node_table`, become further attributes of GraphML's nodes.
+        Parameters
+        ----------
+        path
+            Its suffix names the format. ".graphml" holds nodes and edges with their attributes;
+            ".csv", ".tsv" and ".parquet" hold `edge_table`; and ".npz" holds the adjacency matrix,
+            for `scipy.sparse.load_npz`.
+        measures
+            Further attributes of GraphML's nodes, as for `node_table`.
 
-        >>> import pathlib, tempfile, tsvista as tv
-        >>> with tempfile.TemporaryDirectory() as folder:
-        ...     tv.hvg([3, 1]).write(f"{folder}/edges.csv")
-        ...     pathlib.Path(folder, "edges.csv").read_text().split()
+        Examples
+        --------
+        >>> import pathlib, tsvista as tv
+        >>> tv.hvg([3, 1]).write("edges.csv")
+        >>> pathlib.Path("edges.csv").read_text().split()
         ['source,target', '0,1']
         """
         suffix = Path(path).suffix.lower()
@@ -138,38 +166,26 @@ class Exports:
         whole, names = self.whole, check_node_measures(measures)
         if names and suffix != ".graphml":
             raise ValueError(f"{path} holds no nodes; measures go to .graphml, or to node_table")
+        if suffix in TABLE_SUFFIXES:
+            from tsvista.io.write.tables import write_table
+
+            write_table(self.edge_table(), path)
+            return
         with written_whole(path) as draft, draft.open("wb") as file:
             if suffix == ".graphml":
                 from tsvista.graphs.export.graphml import write_graphml
 
                 write_graphml(file, self.node_table(names), edge_columns(whole), whole.directed)
-            elif suffix == ".npz":
+            else:
                 from scipy.sparse import save_npz
 
                 save_npz(file, whole.adjacency())
-            else:
-                _write_edge_table(file, edge_columns(whole), suffix)
 
 
 def edge_columns(graph: Graph) -> dict[str, Array]:
     """The edge table's columns."""
     ends = {"source": graph.edges[:, 0], "target": graph.edges[:, 1]}
     return ends if graph.weights is None else ends | {"weight": graph.weights}
-
-
-def _write_edge_table(file: Any, columns: dict[str, Array], suffix: str) -> None:
-    import pyarrow as pa
-    from pyarrow import csv
-
-    if suffix == ".parquet":
-        from pyarrow.parquet import write_table
-
-        write_table(pa.table(columns), file)
-        return
-    separator = "," if suffix == ".csv" else "\t"
-    file.write(f"{separator.join(columns)}\n".encode())  # Arrow would quote the names
-    options = csv.WriteOptions(include_header=False, delimiter=separator, batch_size=1 << 16)
-    csv.write_csv(pa.table(columns), file, options)
 
 
 def _flat_labels(series: Series) -> Any:

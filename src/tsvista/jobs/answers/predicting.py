@@ -14,7 +14,7 @@ from tsvista._runtime.files import refuse_overwriting
 from tsvista.io.cases import opened
 from tsvista.io.options import ReadOptions, read_options
 from tsvista.io.sources import STANDARD_INPUT, Source
-from tsvista.io.write.tables import table_format, write_live, write_tables
+from tsvista.io.write.tables import table_format, write_tables
 from tsvista.jobs.engine.file_job import JobOptions, Report
 from tsvista.jobs.features.files import checked_output
 from tsvista.jobs.features.live import live_tables
@@ -42,7 +42,7 @@ def predict(
     if output is None:
         found = live_tables(sources, study, running, model.expected)
         if not isinstance(found, list):
-            write_live(_predictions(model, (it for _, it in found), counts, running.tell))
+            write_tables(_predictions(model, found, counts, running.tell), None, live=True)
             return Report(counts.total(), 1, [])
         sources = found
     sources, target = checked_output(sources, study.reading, output)

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pandas as pd
 
 from tsvista.features.stream import LiveWindows
-from tsvista.io.cases import Case
 from tsvista.io.pipes import followed
 from tsvista.io.sources import STANDARD_INPUT, Source
 from tsvista.jobs.engine.file_job import JobOptions
@@ -18,8 +17,8 @@ from tsvista.series.series import Series
 
 def live_tables(
     sources: list[Source], study: Study, running: JobOptions, expected: Expectation | None = None
-) -> list[Source] | Iterator[tuple[Case, pd.DataFrame]]:
-    """Each chunk with the rows that it completes; or sources for a job, if this is no live pipe."""
+) -> list[Source] | Iterator[pd.DataFrame]:
+    """The rows that each chunk completes; or sources for a job, if this is no live pipe."""
     if study.windows is None or [it.path for it in sources] != [STANDARD_INPUT] or running.client:
         return sources
     study, rate = study.resolved(), study.reading.rate
@@ -30,16 +29,18 @@ def live_tables(
     if isinstance(chunks, Source):
         return [chunks]
 
-    def tables() -> Iterator[tuple[Case, pd.DataFrame]]:
+    def tables() -> Iterator[pd.DataFrame]:
         for at, case in enumerate(chunks):
             if not at:
                 running.tell(case.summary + "; and following it")
             if len(rows := live.push(met(case.data))):
                 is_counted = rate and not case.data.is_timed
                 ends = seconds_index(rows.index.to_numpy(), rate or 1) if is_counted else rows.index
+                if not at and ends.dtype.kind == "M" and not case.data.index.is_normalized:
+                    ends = ends.map(str) if ends.is_normalized else ends  # midnight is no bare date
                 keys = pd.DataFrame({"case": case.name, "end": ends})
                 table = pd.concat([keys, rows.reset_index(drop=True)], axis=1)
                 table.attrs = rows.attrs
-                yield case, table
+                yield table
 
     return tables()
