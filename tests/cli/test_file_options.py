@@ -1,6 +1,8 @@
 import dataclasses
 import gzip
 import io
+import re
+import sys
 
 import numpy as np
 import pandas as pd
@@ -54,3 +56,11 @@ def test_standard_input(tsvista, prices, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(packed))
     piped, named = (tsvista("features", it, "--exclude", "b") for it in ("-", prices))
     assert features_in(piped).equals(features_in(named))
+
+
+def test_a_terminal_gets_one_row_as_a_list_and_several_as_a_table(prices, tsvista, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    case, first, *_ = tsvista("features", prices, "--columns", "a").out.splitlines()
+    assert case.split() == ["case", "prices"]
+    assert re.fullmatch(r" +a__mean_degree +3\.\d+ +number of points that a point sees.*", first)
+    assert tsvista("features", prices, "--columns", "a", "--window", 40).out.startswith("case,end,")

@@ -15,3 +15,6 @@ SCALES: tuple[str, ...] = get_args(ScaleName)
 SURROGATES: tuple[str, ...] = get_args(SurrogateName)
 MIN_COVERAGE = 0.8
 """The share of a window's rows that must have values."""
+Metric: TypeAlias = Literal["euclidean", "chebyshev", "manhattan"]
+METRICS: tuple[str, ...] = get_args(Metric)
+PICTURES = (".png", ".svg", ".pdf")

@@ -4,6 +4,7 @@ import ast
 import re
 import shlex
 import sys
+from collections.abc import Iterable, Sequence
 from subprocess import list2cmdline
 from typing import Any
 
@@ -20,6 +21,15 @@ _FLAGS |= {"data_range": "range", "time_delay": "delay", "n_clusters": "clusters
 def say(message: str) -> None:
     """Print one line on standard error."""
     print(shown(as_flags(" ".join(message.splitlines()))), file=sys.stderr)
+
+
+def print_table(rows: Iterable[Sequence[str]]) -> None:
+    """Print cells in columns."""
+    cells = [list(map(shown, row)) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        print("  " + "  ".join(it.ljust(n) for it, n in zip(row, widths, strict=True)).rstrip())
+    print()
 
 
 def shown(text: str) -> str:

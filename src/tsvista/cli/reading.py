@@ -55,9 +55,9 @@ class FileOptions:
     age: Annotated[
         str | None, _option(_COLUMNS, "A time column that counts backwards.", "NAME")
     ] = None
-    repeats: Annotated[Repeats, _option(_COLUMNS, "What to do with rows that share a time.")] = (
-        _NO_REPEATS
-    )
+    repeats: Annotated[
+        Repeats, _option(_COLUMNS, "For rows that share a time; by default, an error.")
+    ] = _NO_REPEATS
     id: Annotated[
         list[str] | None, _option(_COLUMNS, "The column(s) naming each row's case.", "A,B")
     ] = None
@@ -83,7 +83,9 @@ class FileOptions:
             "[FILE]",
         ),
     ] = None
-    missing: Annotated[Missing, _option(_GAPS, "What to do with gaps.")] = _REFUSE
+    missing: Annotated[
+        Missing, _option(_GAPS, "What to do with gaps; by default, refuse them.")
+    ] = _REFUSE
     na: Annotated[
         list[str] | None, _option(_GAPS, "A number or word that marks a gap; repeatable.", "TEXT")
     ] = None

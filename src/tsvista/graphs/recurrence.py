@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
-from tsvista._runtime.choices import Missing
+from tsvista._runtime.choices import Metric, Missing
 from tsvista._runtime.compile import kernel
 from tsvista._runtime.integers import count_bits, lowest_bit
 from tsvista._runtime.threads import run_stoppable
@@ -24,7 +24,7 @@ from tsvista.series.states.matrices import (
     word_count,
 )
 from tsvista.series.states.radii import least_rate, radii_of
-from tsvista.series.states.rules import Metric, Threshold, check_threshold
+from tsvista.series.states.rules import Threshold, check_threshold
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
+from tsvista._runtime.choices import METRICS, Metric
 from tsvista._runtime.compile import kernel
 from tsvista.images.devices import Tensor, beside, namespace
 from tsvista.images.pixels import PixelSpans
-from tsvista.series.states.rules import CHEBYSHEV, EUCLIDEAN, METRICS, Metric
+from tsvista.series.states.rules import CHEBYSHEV, EUCLIDEAN
 
 _TERMS_BETWEEN_SIGNALS = 2**26  # compiled code does not see Ctrl-C
 _WIDE = 64

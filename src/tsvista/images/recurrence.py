@@ -7,7 +7,7 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array
 from tsvista._runtime.checks import check_choice
-from tsvista._runtime.choices import Missing
+from tsvista._runtime.choices import METRICS, Metric, Missing
 from tsvista.images.batch import Batch, as_batch
 from tsvista.images.devices import Tensor, beside, into, namespace, to_host
 from tsvista.images.pixels import pixel_spans
@@ -16,8 +16,6 @@ from tsvista.images.rendering import Canvas, Painter, render
 from tsvista.series.options import Columns, TableOptions
 from tsvista.series.states.embedding import Embedding
 from tsvista.series.states.rules import (
-    METRICS,
-    Metric,
     Threshold,
     channel_thresholds,
     check_threshold,

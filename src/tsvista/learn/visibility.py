@@ -115,21 +115,89 @@ class VisibilityFeatures(TransformerMixin, BaseEstimator):
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        """Check the options and the series, and note the channels."""
+        """Check the options and the series, and note the channels.
+
+        Parameters
+        ----------
+        X
+            The series.
+        y
+            Not used.
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> tv.VisibilityFeatures().fit([{"a": [3, 1, 2]}]).channels_
+        ('a',)
+        """
         self._fit(X)
         return self
 
     def transform(self, X: Any) -> Floats:
-        """A row of features for each case."""
+        """A row of features for each case.
+
+        Parameters
+        ----------
+        X
+            Series with the channels seen in `fit`.
+
+        Returns
+        -------
+        (cases, features) array
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> tv.VisibilityFeatures().fit([[3, 1, 2]]).transform([[1, 2, 3, 4]]).shape
+        (1, 4)
+        """
         check_is_fitted(self, "channels_")
         return self._features(self._collection(X, self._options, reset=False))
 
     def fit_transform(self, X: Any, y: Any = None) -> Floats:
-        """`fit` and `transform`, checking the series once."""
+        """`fit` and `transform`, checking the series once.
+
+        Parameters
+        ----------
+        X
+            The series.
+        y
+            Not used.
+
+        Returns
+        -------
+        (cases, features) array
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> tv.VisibilityFeatures().fit_transform([[3, 1, 2]]).tolist()
+        [[2.0, 1.0, 1.0, 0.0]]
+        """
         return self._features(self._fit(X))
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
-        """The columns' names. They come from the channels, so `input_features` is only checked."""
+        """The columns' names.
+
+        Parameters
+        ----------
+        input_features
+            It is only checked, since the names come from the channels.
+
+        Returns
+        -------
+        numpy.ndarray
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> tv.VisibilityFeatures().fit([[3, 1, 2]]).get_feature_names_out()[0]
+        'ch0__mean_degree'
+        """
         check_is_fitted(self, "channels_")
         check_input_names(self, input_features)
         return np.array(plan_for(self._options, self.channels_).columns, dtype=object)

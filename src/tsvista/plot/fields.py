@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from tsvista._runtime.arrays import Floats
 from tsvista._runtime.checks import check_choice
-from tsvista._runtime.choices import Missing
+from tsvista._runtime.choices import Metric, Missing
 from tsvista._runtime.signatures import naming_the_nearest
 from tsvista.images.devices import namespace, to_host
 from tsvista.images.gramian import SampleRange, cosines, gaf
@@ -18,7 +18,7 @@ from tsvista.images.recurrence import recurrence_plot
 from tsvista.plot import style
 from tsvista.series.forms import as_channel
 from tsvista.series.states.embedding import Embedding
-from tsvista.series.states.rules import Metric, Threshold
+from tsvista.series.states.rules import Threshold
 from tsvista.series.values.bins import Strategy
 
 MOST_PIXELS = 1000

@@ -1,17 +1,20 @@
 """Series as lines: thinned to what a picture can show, over an axis of their own labels."""
 
+import warnings
 from typing import Any
 
 import numpy as np
+from matplotlib import dates
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import Locator, MaxNLocator
 
 from tsvista._runtime.arrays import Floats
 from tsvista.plot import style
 from tsvista.series.series import Series
 
 _COLUMNS = 800
+_FEW_STEPS = 100
 
 
 def draw_line(ax: Axes, times: Floats, values: Floats, tint: str, alpha: float = 1.0) -> Artist:
@@ -50,7 +53,12 @@ def label_steps(ax: Axes, series: Series, times: Floats | None = None, most_tick
     labels = series.labels
     widest = max(len(_text(labels[step])) for step in (0, series.length // 2, -1))
     n_ticks = most_ticks // (1 if widest <= 10 else 2)
-    if times is None:
+    is_rising = series.length > _FEW_STEPS and getattr(labels, "is_monotonic_increasing", False)
+    if times is None and is_rising and labels.dtype.kind in "fM":
+        locator = _RoundTimes(labels, most_ticks)
+        ax.xaxis.set_major_locator(locator)
+        ax.xaxis.set_major_formatter(lambda at, _: locator.texts.get(at, ""))
+    elif times is None:
         ax.xaxis.set_major_locator(MaxNLocator(n_ticks, integer=True, min_n_ticks=1))
         ax.xaxis.set_major_formatter(
             lambda at, _: _text(labels[round(at)]) if 0 <= round(at) < series.length else ""
@@ -62,6 +70,37 @@ def label_steps(ax: Axes, series: Series, times: Floats | None = None, most_tick
         ax.set_xticks(times[steps], [_text(labels[step]) for step in steps])
     name = getattr(labels, "name", None)
     ax.set_xlabel("time" if name is None else style.plain(name))
+
+
+class _RoundTimes(Locator):
+    """Ticks at round seconds or dates, on an axis that counts steps."""
+
+    def __init__(self, labels: Any, most: int) -> None:
+        self._has_dates, self._most = labels.dtype.kind == "M", most
+        self._times = dates.date2num(labels.tz_localize(None)) if self._has_dates else labels
+        self.texts: dict[float, str] = {}
+
+    def __call__(self) -> Any:
+        steps = np.arange(len(self._times))
+        first, last = np.interp(self.axis.get_view_interval(), steps, self._times)  # type: ignore[union-attr]
+        if self._has_dates:
+            locator = dates.AutoDateLocator(minticks=2, maxticks=self._most + 1)
+            with warnings.catch_warnings(action="ignore"):  # if it has to take a rougher interval
+                ticks = np.array(locator.tick_values(*dates.num2date([first, last])))
+            ticks = ticks[(first <= ticks) & (ticks <= last)]
+            texts = [_text(dates.num2date(it).replace(tzinfo=None)) for it in ticks]
+            for ending in (":00", "-01", "-01"):
+                if all(len(it) not in (4, 16) and it.endswith(ending) for it in texts):
+                    texts = [it.removesuffix(ending) for it in texts]
+        else:
+            ticks = MaxNLocator(self._most).tick_values(first, last)
+            ticks = ticks[(first <= ticks) & (ticks <= last)]
+            texts = list(map(_text, ticks))
+        every = slice(None, None, 1 + any(len(it) > 10 for it in texts))
+        self.texts = dict(
+            zip(np.interp(ticks, self._times, steps)[every], texts[every], strict=True)
+        )
+        return list(self.texts)
 
 
 def _text(label: Any) -> str:

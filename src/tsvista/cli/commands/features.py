@@ -1,13 +1,14 @@
 """`tsvista features`: a row of features for each recording or window."""
 
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from tsvista._runtime.choices import SURROGATES
+from tsvista._runtime.choices import PICTURES, SURROGATES
 from tsvista._runtime.files import refuse_overwriting
 from tsvista.cli.feature_options import FeatureChoices, WindowChoices
-from tsvista.cli.messages import say
+from tsvista.cli.messages import print_table, say
 from tsvista.cli.option_groups import option
 from tsvista.cli.reading import FileOptions, Files
 from tsvista.cli.running import RunOptions, end_with
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 Format = StrEnum("Format", ["csv", "parquet", "json"])
 Surrogates = StrEnum("Surrogates", SURROGATES)  # type: ignore[misc]
-PICTURES = (".png", ".svg", ".pdf")
 
 
 def command(
@@ -55,7 +55,11 @@ def command(
 ) -> None:
     """Write a row of features for each recording, or for each of its windows.
 
-    Example: tsvista features prices.csv --set multiplex,hurst --transform log_return --window 250
+    On a terminal, a single row is shown as a list with meanings. From a pipe, each window's row
+    comes as soon as it is complete.
+
+    Examples: tsvista features prices.csv --transform log_return --window 250
+    tsvista features night.edf --set irreversibility --window 30s -o night.csv
     """
     from tsvista.io.write.tables import write_tables
     from tsvista.jobs.features.files import write_study
@@ -88,5 +92,17 @@ def command(
                 write_tables(found, None, format=kind, live=True)
                 return
             sources = found
-        report = write_study(sources, study, output, kind, job, draw if plot else None)
+        is_watched = output is None and kind is None and sys.stdout.isatty()
+        ends = {"then": draw if plot else None, "show_one": _as_list if is_watched else None}
+        report = write_study(sources, study, output, kind, job, **ends)
     end_with(report)
+
+
+def _as_list(table: "pd.DataFrame") -> None:
+    from tsvista.features.describing import records_of
+
+    (columns, rate), row = records_of(table), table.iloc[0]
+    print_table(
+        (name, f"{it:.6g}", columns[name].words(rate)) if name in columns else (name, str(it), "")
+        for name, it in row.items()
+    )

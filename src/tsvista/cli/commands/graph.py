@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
+from tsvista._runtime.choices import METRICS, PICTURES
 from tsvista._runtime.files import refuse_overwriting, written_whole
 from tsvista._runtime.wording import in_case, listed
 from tsvista.cli.feature_options import Scale
@@ -49,14 +50,13 @@ _FUNCTIONS = {
 }
 """Those that do not bear their kind's name."""
 _KEYWORDS = {"bins": "n_bins", "delay": "time_delay"}
-_PICTURES = (".png", ".svg", ".pdf")
 _CASE = "{case}"
 _SIGHT, _STATES, _DRAWING = "For hvg and nvg", "For recurrence and ordinal", "Pictures"
 
 Kind = StrEnum("Kind", list(_OPTIONS_OF_KIND))  # type: ignore[misc]
 Direction = StrEnum("Direction", DIRECTIONS)  # type: ignore[misc]
 Weight = StrEnum("Weight", WEIGHTS)  # type: ignore[misc]
-Metric = StrEnum("Metric", ["euclidean", "chebyshev", "manhattan"])
+Metric = StrEnum("Metric", METRICS)  # type: ignore[misc]
 _DEFAULT_KIND = Kind("mhvg")
 
 
@@ -177,8 +177,8 @@ def command(
     names = check_node_measures(name.strip() for part in measures or () for name in part.split(","))
     check_node_measures(color)
     _check_suffixes(output, nodes)
-    if (steps or matrix or color) and suffix not in _PICTURES:
-        raise ValueError(f"--steps, --matrix and --color are for pictures ({', '.join(_PICTURES)})")
+    if (steps or matrix or color) and suffix not in PICTURES:
+        raise ValueError(f"--steps, --matrix and --color are for pictures ({', '.join(PICTURES)})")
     if steps and (matrix or options.kind in ("quantile", "ordinal")):
         other = "--matrix" if matrix else f"--kind {options.kind}"
         raise ValueError(f"--steps needs time along the picture, which {other} does not have")
@@ -205,7 +205,7 @@ def command(
             raise ValueError(f"{in_case(name if len(cases) > 1 else None)}{error}") from None
 
     def save(path: Path, graph: Any) -> None:
-        if suffix in _PICTURES:
+        if suffix in PICTURES:
             _draw(graph, path, steps, matrix, color)
             say(f"wrote {path}")
         else:
@@ -226,8 +226,8 @@ def command(
 def _check_suffixes(output: Path, nodes: Path | None) -> None:
     from tsvista.io.write.tables import table_format
 
-    if output.suffix.lower() not in SUFFIXES + _PICTURES:
-        raise ValueError(f"cannot write {output}: end it in {', '.join(SUFFIXES + _PICTURES)}")
+    if output.suffix.lower() not in SUFFIXES + PICTURES:
+        raise ValueError(f"cannot write {output}: end it in {', '.join(SUFFIXES + PICTURES)}")
     if nodes is not None:
         table_format(nodes)
 

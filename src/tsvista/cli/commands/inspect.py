@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from tsvista.cli.messages import as_flags, shown
+from tsvista.cli.messages import as_flags, print_table, shown
 from tsvista.cli.reading import FileOptions, Files
 from tsvista.io.sources import find_sources
 
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from tsvista.io.cases import Case
 
 _MOST_FILES = 10
+_MOST_STEPS = 200_000
 _WAYS = """To change this:
   --columns A,B or --exclude A,B      choose the channels
   --time A,B, --time none or --age A  name the time, or keep the rows as they stand
@@ -18,7 +19,10 @@ _WAYS = """To change this:
 
 
 def command(files: Files, reading: FileOptions) -> None:
-    """Show what each column was taken for and why, and the options that change it."""
+    """Show what each column was taken for and why, and the options that change it.
+
+    Example: tsvista inspect export.csv
+    """
     from tsvista.io.cases import cases_in, opened
 
     sources, options = find_sources(files), reading.for_reading()
@@ -26,8 +30,9 @@ def command(files: Files, reading: FileOptions) -> None:
         with opened(source, options, "either") as contents:
             print(*map(shown, contents.notes), sep="\n  ", end="\n\n")
             if contents.explain is not None:
-                _print_table([("", "column", "taken for", "because"), *contents.explain()])
-            cases = list(cases_in(contents, source, options, clean=True))
+                roles = [(*it[:3], as_flags(it[3])) for it in contents.explain()]
+                print_table([("", "column", "taken for", "because"), *roles])
+            cases = list(cases_in(contents, source, options, clean=False, lazy=True))
             _print_channels(cases[0], len(cases))
     if len(sources) > _MOST_FILES:
         print(f"and {len(sources) - _MOST_FILES:,} more files\n")
@@ -35,29 +40,32 @@ def command(files: Files, reading: FileOptions) -> None:
 
 
 def _print_channels(case: "Case", count: int) -> None:
+    import numpy as np
+
+    from tsvista.series.devices.device import StoredSeries
     from tsvista.series.times import holes_in
 
-    series = case.data
-    span = "" if series.index is None else f", from {series.index[0]} to {series.index[-1]}"
+    series, parts = case.data, [case.data]
     which = f"{case.name!r}, the first of {count:,} cases," if count > 1 else "The series"
-    print(
-        shown(
-            "; ".join(
-                filter(None, [f"{which} has {series.length:,} steps{span}", holes_in(series)])
-            )
-        )
-    )
-    units = series.units or [""] * len(series.channels)
-    rows = [
-        (name, unit, *(f"{it:.6g}" for it in (row[0], row[-1], row.min(), row.max())))
-        for name, unit, row in zip(series.channels, units, series.levels, strict=True)
+    first, last = series.labels_at(np.array([0, series.length - 1]))
+    notes = [
+        f"{which} has {series.length:,} steps"
+        + f", from {first} to {last}" * (series.index is not None),
+        holes_in(series),
     ]
-    _print_table([("channel", "unit", "first", "last", "least", "greatest"), *rows])
-
-
-def _print_table(rows: list[tuple[str, ...]]) -> None:
-    cells = [[shown(as_flags(cell)) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        print("  " + "  ".join(it.ljust(n) for it, n in zip(row, widths, strict=True)).rstrip())
-    print()
+    if isinstance(series, StoredSeries):
+        parts = [it.at(slice(_MOST_STEPS)) for it in series.by_rate()]
+        notes.append(f"below, the first {_MOST_STEPS:,}" * (series.length > _MOST_STEPS))
+    print(shown("; ".join(filter(None, notes))))
+    rows = [
+        (
+            name,
+            unit,
+            *(f"{it:.6g}" for it in (row[0], row[-1], np.fmin.reduce(row), np.fmax.reduce(row))),
+        )
+        for it in parts
+        for name, unit, row in zip(
+            it.channels, it.units or [""] * len(it.channels), it.levels, strict=True
+        )
+    ]
+    print_table([("channel", "unit", "first", "last", "least", "greatest"), *rows])

@@ -54,7 +54,7 @@ def command(
 
     Labels come from folders, --label or --annotations.
 
-    Example: tsvista train nights/ --window 30s --annotations -o sleep.tsvista
+    Example: tsvista train recordings/ --window 30s -o model.tsvista
     """
     from tsvista.jobs.answers.training import Training, train
     from tsvista.jobs.features.tables import Study

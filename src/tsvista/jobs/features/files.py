@@ -107,8 +107,9 @@ def write_study(
     format: str | None,
     running: JobOptions,
     then: Callable[[pd.DataFrame], None] | None = None,
+    show_one: Callable[[pd.DataFrame], None] | None = None,
 ) -> Report:
-    """Write the table and, if asked to, hand it on whole."""
+    """Write the table and, if asked to, hand it on whole. `show_one` takes over a single row."""
     kind, study = table_format(output, format), study.resolved()
     sources, target = checked_output(sources, study.reading, output)
     with feature_job(sources, study, target, running) as rows:
@@ -116,7 +117,10 @@ def write_study(
             if target is not None:
                 remove_drafts(target)
             frames = rows.frames() if then is None else list(rows.frames())
-            write_tables(frames, output, format=kind)
+            if show_one is not None and rows.notes["n_rows"] == 1:
+                show_one(next(iter(frames)))
+            else:
+                write_tables(frames, output, format=kind)
             if then is not None:
                 then(pd.concat(frames, ignore_index=True))
         return rows.job.report()

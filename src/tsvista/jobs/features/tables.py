@@ -83,7 +83,12 @@ class FeatureRows:
             self.job.tell(
                 f"skipped {totals['n_mixed']:,} window(s) that have no one label throughout"
             )
-        return {"filled": filled, "are_times_alike": len(time_types) == 1, "rates": rates}
+        return {
+            "filled": filled,
+            "n_rows": totals["n_rows"],
+            "are_times_alike": len(time_types) == 1,
+            "rates": rates,
+        }
 
     def frames(
         self, wanted: Sequence[str] = ("case", "label", "split", "subject", "end")

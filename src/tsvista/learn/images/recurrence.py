@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from tsvista._runtime.choices import Missing
+from tsvista._runtime.choices import Metric, Missing
 from tsvista.images.batch import Batch
 from tsvista.images.devices import Tensor
 from tsvista.images.recurrence import joint_recurrence_plot, recurrence_plot
 from tsvista.learn.images.base import ImageTransformer
-from tsvista.series.states.rules import Metric
 
 
 class RecurrencePlot(ImageTransformer):

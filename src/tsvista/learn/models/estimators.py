@@ -67,6 +67,13 @@ class _ProfileModel(BaseEstimator):
         -------
         numpy.ndarray
             One for each case.
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> X, y = tv.simulate.mhvg_benchmark(instances=2, length=99, rng=0)
+        >>> print(tv.ProfileClassifier().fit(X, y).predict(X[-1:]) == y[-1])
+        [ True]
         """
         return self._verdicts(X).answers
 
@@ -82,6 +89,13 @@ class _ProfileModel(BaseEstimator):
         -------
         numpy.ndarray
             True for each such case. About 2% of ordinary cases are marked too.
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> X, y = tv.simulate.mhvg_benchmark(instances=2, length=99, rng=0)
+        >>> tv.ProfileClassifier().fit(X, y).unusual([X[0], 1000 * X[0]]).tolist()
+        [False, True]
         """
         return self._verdicts(X, warn=False).reasons != ""
 
@@ -101,6 +115,13 @@ class _ProfileModel(BaseEstimator):
         -------
         pandas.Series
             The fall in the mean margin of the true class's logit, or in R²: the largest first.
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> X, y = tv.simulate.mhvg_benchmark(instances=2, length=99, rng=0)
+        >>> sorted(tv.ProfileClassifier().fit(X, y).importance(X, y).index)
+        ['ch0', 'ch0__ch1', 'ch1']
         """
         check_choice("by", by, ("channel", "view", "scale"))
         table = self._table(X)
@@ -117,6 +138,12 @@ class _ProfileModel(BaseEstimator):
         ----------
         path
             By custom it ends in .tsvista.
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> X, y = tv.simulate.mhvg_benchmark(instances=2, length=99, rng=0)
+        >>> tv.ProfileClassifier().fit(X, y).save("processes.tsvista")
         """
         check_is_fitted(self)
         save_model(self.model_, {"time_axis": self.time_axis}, path)
@@ -236,29 +263,78 @@ class ProfileClassifier(ClassifierMixin, _ProfileModel):
         self.class_weight = class_weight
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Learn the classes `y` of the series `X`.
+        """Learn classes.
 
         Parameters
         ----------
+        X, y
+            The series, and the class of each.
         sample_weight
             How much each case counts. Only the ratios matter.
         groups
             Each case's subject or recording. Cross-validation then keeps groups whole, without
             which near copies, such as overlapping windows, make the model too sure of itself.
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> X, y = tv.simulate.mhvg_benchmark(instances=2, length=99, rng=0)
+        >>> len(tv.ProfileClassifier().fit(X, y).classes_)
+        6
         """
         weights = {"sample_weight": sample_weight, "class_weight": self.class_weight}
         return self._fit(X, fit_classes, y=y, groups=groups, **weights)
 
     @property
     def classes_(self) -> Array:
+        """The classes, in the order of the columns of `predict_proba`."""
         return self.model_.ensemble.classes
 
     def predict_proba(self, X: Any) -> Floats:
-        """The probability of each of `classes_`, for each case."""
+        """The probability of each of `classes_`.
+
+        Parameters
+        ----------
+        X
+            As for `predict`.
+
+        Returns
+        -------
+        (cases, classes) array
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> X, y = tv.simulate.mhvg_benchmark(instances=2, length=99, rng=0)
+        >>> tv.ProfileClassifier().fit(X, y).predict_proba(X).shape
+        (12, 6)
+        """
         return self._verdicts(X).probabilities
 
     def decision_function(self, X: Any) -> Floats:
-        """The logit of each case and class; with two classes, the log-odds of the second."""
+        """The logit of each class.
+
+        Parameters
+        ----------
+        X
+            As for `predict`.
+
+        Returns
+        -------
+        (cases, classes) array
+            With two classes, just the log-odds of the second.
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> X, y = tv.simulate.mhvg_benchmark(instances=2, length=99, rng=0)
+        >>> tv.ProfileClassifier().fit(X, y).decision_function(X).shape
+        (12, 6)
+        """
         logits = self._verdicts(X).scores
         return np.diff(logits)[:, 0] if logits.shape[1] == 2 else logits
 
@@ -285,7 +361,26 @@ class ProfileRegressor(RegressorMixin, _ProfileModel):
     """
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
-        """Learn the numbers `y` of the series `X`. The rest is as for `ProfileClassifier.fit`."""
+        """Learn numbers.
+
+        Parameters
+        ----------
+        X, y
+            The series, and the number of each.
+        sample_weight, groups
+            As for `ProfileClassifier.fit`.
+
+        Returns
+        -------
+        self
+
+        Examples
+        --------
+        >>> import tsvista as tv
+        >>> X, y = tv.simulate.mhvg_benchmark(instances=2, length=99, rng=0)
+        >>> tv.ProfileRegressor().fit(X, X.std(axis=(1, 2))).channels_
+        ('ch0', 'ch1')
+        """
         return self._fit(X, fit_numbers, y=y, sample_weight=sample_weight, groups=groups)
 
 

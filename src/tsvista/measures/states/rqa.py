@@ -10,7 +10,7 @@ import numpy as np
 
 from tsvista._runtime.arrays import Floats, Ints
 from tsvista._runtime.checks import check_choice, check_count
-from tsvista._runtime.choices import Missing
+from tsvista._runtime.choices import METRICS, Metric, Missing
 from tsvista._runtime.signatures import among
 from tsvista.measures.states.labelled import labelled
 from tsvista.measures.states.lines import MEASURES, line_measures
@@ -18,13 +18,7 @@ from tsvista.series.forms import as_channel, as_series
 from tsvista.series.states.embedding import Embedding
 from tsvista.series.states.matrices import Matrices, matrices_of
 from tsvista.series.states.radii import radii_of
-from tsvista.series.states.rules import (
-    METRICS,
-    Metric,
-    Threshold,
-    channel_thresholds,
-    check_threshold,
-)
+from tsvista.series.states.rules import Threshold, channel_thresholds, check_threshold
 
 if TYPE_CHECKING:
     import pandas as pd

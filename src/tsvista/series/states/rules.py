@@ -1,16 +1,15 @@
 """The rules by which two states recur: a metric, and a threshold on it."""
 
 from numbers import Real
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats
+from tsvista._runtime.choices import METRICS
 
-Metric: TypeAlias = Literal["euclidean", "chebyshev", "manhattan"]
 Threshold: TypeAlias = float | Literal["point", "distance"]
 
-METRICS: tuple[str, ...] = get_args(Metric)
 EUCLIDEAN, CHEBYSHEV, MANHATTAN = range(len(METRICS))
 
 
