@@ -93,7 +93,7 @@ class _RoundTimes(Locator):
                 if all(len(it) not in (4, 16) and it.endswith(ending) for it in texts):
                     texts = [it.removesuffix(ending) for it in texts]
         else:
-            ticks = MaxNLocator(self._most).tick_values(first, last)
+            ticks = np.array(MaxNLocator(self._most).tick_values(first, last))
             ticks = ticks[(first <= ticks) & (ticks <= last)]
             texts = list(map(_text, ticks))
         every = slice(None, None, 1 + any(len(it) > 10 for it in texts))
