@@ -8,9 +8,10 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from tsvista._runtime.arrays import Array, Floats
+from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing
+from tsvista._runtime.compile import kernel
 from tsvista.measures.turning import N_BLOCKS, Turning, exponents_of, turning
 from tsvista.series.forms import as_channel
 
@@ -144,14 +145,25 @@ def readings(rows: Floats, kind: str) -> Readings:
 
 def _motions_of(increments: Floats) -> tuple[Floats, Floats]:
     """The running sums of the Gaussian values that have the increments' order, and their ties."""
-    order, length = np.argsort(increments, axis=1), increments.shape[1]
-    order += length * np.arange(len(order))[:, np.newaxis]
-    rising, begins = increments.take(order), np.ones(order.shape, bool)
-    begins[:, 1:] = rising[:, 1:] > rising[:, :-1]
-    bounds = np.r_[np.flatnonzero(begins), begins.size]
-    counts = np.diff(bounds)
-    rising.put(order, _scores(length)[2 * (bounds[:-1] % length) + counts].repeat(counts))
-    return rising.cumsum(axis=1), counts.repeat(counts).reshape(order.shape).max(axis=1) / length
+    motions, order = np.empty(increments.shape), frozen(np.argsort(increments, axis=1), np.int64)
+    return motions, _sum_scores(frozen(increments), order, _scores(order.shape[1]), motions)
+
+
+@kernel
+def _sum_scores(rows: Floats, orders: Ints, scores: Floats, motions: Floats) -> Floats:
+    """Returns the share of each row that its commonest value has."""
+    shares, length = np.zeros(len(rows)), rows.shape[1]
+    for row in range(len(rows)):
+        y, order, motion, first = rows[row], orders[row], motions[row], 0
+        for end in range(1, length + 1):
+            if end == length or y[order[end]] > y[order[first]]:
+                for at in range(first, end):
+                    motion[order[at]] = scores[first + end]
+                shares[row] = max(shares[row], (end - first) / length)
+                first = end
+        for t in range(1, length):
+            motion[t] += motion[t - 1]
+    return shares
 
 
 @lru_cache(maxsize=1)
