@@ -105,17 +105,17 @@ def _exponent(tally: Floats, n_steps: float) -> float:
     noise = 2 * math.pi / 3 * (tally[3] / (2 * tally[0])) ** 2 * math.exp(drift * drift)
     wanted = 1 - correlation * (1 + noise) - noise / 4
     # Solve (1 - r) / (1 - v) = wanted. It rises with x = 2 - 2H, which no halving puts at 0.
-    low, high = -0.9, 2.9
+    low, high, span = -0.9, 2.9, math.log(n_steps)
     for _ in range(12):
         x = (low + high) / 2
-        low, high = (x, high) if _decorrelation(x, n_steps) < wanted else (low, x)
-    below, above = _decorrelation(low, n_steps), _decorrelation(high, n_steps)
+        low, high = (x, high) if _decorrelation(x, span) < wanted else (low, x)
+    below, above = _decorrelation(low, span), _decorrelation(high, span)
     return 1 - (low + (high - low) * min(max((wanted - below) / (above - below), 0), 1)) / 2
 
 
 @step
-def _decorrelation(x: float, n_steps: float) -> float:
-    return 2 * math.expm1(-x * math.log(2)) / math.expm1(-x * math.log(n_steps))
+def _decorrelation(x: float, log_steps: float) -> float:
+    return 2 * math.expm1(-x * math.log(2)) / math.expm1(-x * log_steps)
 
 
 @step
@@ -133,19 +133,19 @@ def _drift(excess: float) -> float:
 @step
 def _half_angle(turn_share: float, drift: float) -> float:
     """Half the arccosine of the correlation: where the integral of `_density` is the share."""
-    angle = 0.0
+    angle = turn_share / _density(0.0, drift)
     for _ in range(30):
+        if not angle < math.pi / 2:
+            break
         integral = 0.0
         for part in range(4):  # two Gauss points in each
             middle, offset = (part + 0.5) * angle / 4, angle / (8 * math.sqrt(3))
             integral += _density(middle - offset, drift) + _density(middle + offset, drift)
         change = (turn_share - integral * angle / 8) / _density(angle, drift)
         angle += change
-        if not angle < math.pi / 2:
-            return math.pi / 2
         if change < 1e-7:
             break
-    return angle
+    return angle if angle < math.pi / 2 else math.pi / 2
 
 
 @step

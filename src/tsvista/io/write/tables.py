@@ -11,6 +11,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -94,7 +95,7 @@ def _write(blocks: Iterator[pd.DataFrame], kind: str, file: Any) -> None:
         first = first.replace_schema_metadata({"PANDAS_ATTRS": json.dumps(block.attrs)})
     with ParquetWriter(file, first.schema, use_dictionary=False) as writer:
         for table in chain([first], tables):
-            writer.write_table(table.cast(first.schema))
+            writer.write_table(table if table.schema == first.schema else table.cast(first.schema))
 
 
 def _blocks(frames: Iterable[pd.DataFrame], cells: int, live: bool) -> Iterator[pd.DataFrame]:
@@ -125,15 +126,20 @@ def _flat(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _arrow_table(block: pd.DataFrame) -> Any:
-    columns = []
-    for _, column in block.items():
-        if column.dtype.kind == "O":
-            cells = [None if pd.isna(cell) else cell for cell in column.tolist()]
-            if pd.api.types.infer_dtype(cells) in _WRITTEN_AS_TEXT:
-                cells = [cell if cell is None else encodable(str(cell)) for cell in cells]
-                columns.append(pa.array(cells, pa.string()))
-            else:
-                columns.append(pa.array(cells))
-        else:
-            columns.append(pa.array(column))
+    """Floats are taken out together: pandas needs longer to hand out a column than to copy it."""
+    are_floats = (block.dtypes == np.dtype(float)).to_numpy()
+    floats = iter(np.ascontiguousarray(block.iloc[:, are_floats].to_numpy().T))
+    columns = [
+        pa.array(next(floats), from_pandas=True) if is_float else _arrow_column(block.iloc[:, at])
+        for at, is_float in enumerate(are_floats)
+    ]
     return pa.table(columns, [encodable(str(name)) for name in block.columns]).combine_chunks()
+
+
+def _arrow_column(column: pd.Series) -> Any:
+    if column.dtype.kind != "O":
+        return pa.array(column)
+    cells = [None if pd.isna(cell) else cell for cell in column.tolist()]
+    if pd.api.types.infer_dtype(cells) not in _WRITTEN_AS_TEXT:
+        return pa.array(cells)
+    return pa.array([it if it is None else encodable(str(it)) for it in cells], pa.string())
