@@ -14,6 +14,7 @@ import pandas as pd
 import pytest
 
 import tsvista as tv
+from tests.recordings import save_edf
 from tsvista.jobs.engine.checkpoint import Checkpoint
 
 distributed = pytest.importorskip("distributed")
@@ -79,6 +80,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_bytes_of_threads(
         pd.testing.assert_frame_equal(
             tv.feature_table(cases, client=client), tv.feature_table(cases), check_exact=True
         )
+        own = tv.sets.OfPair(lambda a, b: a @ b)
+        assert tv.feature_table(cases, own, client=client).equals(tv.feature_table(cases, own))
+        night = save_edf(recordings.parent / "n.edf", {"a": cases[0, 0]}, notes=[(0, 20, "W")])
+        for name, where in (("here.csv", None), ("there.csv", client)):
+            options = {"window": "5s", "read": {"annotations": True}, "client": where}
+            assert tv.write_features(night, night.with_name(name), **options).n_rows == 4
+        assert night.with_name("here.csv").read_text() == night.with_name("there.csv").read_text()
     killed = kill_once_work_is_kept(processes[1], monkeypatch)
     monkeypatch.chdir(recordings.parent)  # the workers are elsewhere
     result = tsvista("features", "in", "--scheduler", address)

@@ -1,11 +1,13 @@
 import io
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
 import time
 import tracemalloc
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -316,3 +318,55 @@ def test_a_long_recording_is_read_a_stretch_at_a_time(tmp_path, rng, monkeypatch
         tracemalloc.stop()
         assert peak < 8 * 3600 * 256 * 8 / 2
     assert pd.read_parquet(tmp_path / "f.parquet")["label"].tolist() == ["W"] * 40 + ["N2"] * 80
+
+
+def test_a_recording_goes_on_where_it_stopped_unless_its_labels_changed(
+    tmp_path, rng, monkeypatch, done
+):
+    path, events = (
+        save_edf(tmp_path / "n.edf", {"a": rng.normal(size=4000)}),
+        tmp_path / "n_events.csv",
+    )
+    monkeypatch.setattr(feature_work, "NANOSECONDS_PER_PART", 1)
+    options = {"read": {"annotations": True}, "window": "5s", "n_jobs": 1}
+    for label, n_done in (("W", 8), ("REM", 11)):
+        events.write_text("start,end,label\n0,40,W\n")
+        done.clear()
+        done.most = 3
+        with pytest.raises(KeyboardInterrupt):
+            tv.write_features(path, tmp_path / "f.csv", **options)
+        done.most = None
+        if label != "W":
+            events.write_text(f"start,end,label\n0,40,{label}\n")
+        tv.write_features(path, tmp_path / "f.csv", **options)
+        assert (len(done), pd.read_csv(tmp_path / "f.csv")["label"].tolist()) == (
+            n_done,
+            [label] * 8,
+        )
+
+
+def test_a_night_of_all_pairs_is_announced_with_cheaper_choices(tmp_path, rng, tsvista, done):
+    path = save_edf(
+        tmp_path / "n.edf", {f"E{at}": rng.normal(size=256 * 300) for at in range(32)}, 256
+    )
+    done.most = 0
+    with warnings.catch_warnings(action="always"):
+        said = tsvista("features", path, "--window", "30s", "-o", tmp_path / "f.parquet").err
+    assert re.search("496 pairs of channels, will take roughly .* --pairs ring", said)
+
+
+@pytest.mark.parametrize(
+    ("options", "drawn"),
+    [
+        (["--window", 20, "--step", 5, "--pool"], "the windows of 'x/r00'"),
+        (["--set", "multiplex"], "pair matrices"),
+        (["--pairs", "none"], "the table"),
+    ],
+)
+def test_the_command_draws_what_suits_the_table(options, drawn, folder, tmp_path, tsvista):
+    result = tsvista("features", folder, *options, "--plot", tmp_path / "p.png")
+    assert (result.out, f"drew {drawn}" in result.err) == (
+        tsvista("features", folder, *options).out,
+        True,
+    )
+    assert (tmp_path / "p.png").read_bytes().startswith(b"\x89PNG")

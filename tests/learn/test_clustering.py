@@ -236,3 +236,8 @@ def test_a_shuffled_truth_is_not_matched_to_mere_row_numbers_by_guess(rng):
 def test_tests_against_surrogates_are_no_features(rng):
     table = tv.feature_table(rng.normal(size=(8, 40)), surrogates="shuffle", n_surrogates=9)
     assert len(tv.cluster(table, 2).features) == 4
+
+
+def test_the_papers_groups_are_refused_for_another_set(rng):
+    with pytest.raises(ValueError, match="intra"):
+        tv.cluster(tv.feature_table(rng.normal(size=(9, 50)), "topology"), 2, features="intra")

@@ -45,7 +45,10 @@ def page(
     report.text(_verdict(result))
     distinctions = result.distinctions(None)
     named = distinctions.groupby("cluster").head(5).index.get_level_values("feature")
-    for note in _notes(result, series) + driven_by_ties(result.table(), named, ties):
+    for note in _notes(result, series):
+        report.text(note)
+    cautions = following_length(result.labels, np.array([it.length for it in series]), "clusters")
+    for note in cautions + driven_by_ties(result.table(), named, ties):
         report.caution(note)
     _overview(report, result, series, distinctions)
     _each_cluster(report, result, series, distinctions)
@@ -85,9 +88,7 @@ def _notes(result: Clustering, series: Sequence[Series]) -> list[str]:
         notes.append(f"Features that are the same in every case, and so have no say: {count:,}.")
     if (scored := np.isfinite(result.case_silhouettes).sum()) < len(series):
         notes.append(f"The silhouette is the mean over a sample of {scored:,} cases.")
-    return notes + following_length(
-        result.labels, np.array([it.length for it in series]), "clusters"
-    )
+    return notes
 
 
 def _overview(
