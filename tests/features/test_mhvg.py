@@ -46,6 +46,17 @@ def test_measures_give_exactly_the_values_of_the_table(kind, rng):
     assert tv.feature_vector(x, kind, rng=5).tolist() == expected
 
 
+@pytest.mark.parametrize("shape", ["noise", "random walks"])
+def test_threads_share_one_long_pair_and_give_the_same_bytes(shape, rng):
+    x = pair(shape, 5000, rng)
+    graphs = tv.mhvg(x)
+    alone, shared = (tv.feature_vector(x, n_jobs=n_jobs) for n_jobs in (1, 3))
+    assert alone.to_numpy().tobytes() == shared.to_numpy().tobytes()
+    for name, graph in (("inter", graphs.inter(0, 1)), ("all", graphs.all_layer(0, 1))):
+        assert shared[f"ch0__ch1__{name}_path_length"] == tv.measures.mean_path_length(graph)
+        assert shared[f"ch0__ch1__{name}_n_communities"] == tv.measures.communities(graph).max() + 1
+
+
 def test_sampled_path_lengths_come_with_their_errors_and_change_nothing_else(rng):
     x = rng.normal(size=(2, 800))
     exact, sampled = tv.feature_vector(x), tv.feature_vector(x, path_sources=50)

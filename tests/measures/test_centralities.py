@@ -128,11 +128,21 @@ def test_lanes_hand_large_counts_to_single_sources(rng, monkeypatch):
 @pytest.mark.parametrize("shape", PAIRS)
 def test_separators_give_each_nodes_closeness(shape, rng, monkeypatch):
     monkeypatch.setattr(path_length, "_MOST_NODES_TO_SEARCH", 0)
-    monkeypatch.setattr(path_length, "_LEAST_WORK_PER_NODE", 10**9)
-    monkeypatch.setattr(path_length, "_ENTRIES_PER_NODE", (4, 400))
-    monkeypatch.setattr(path_length, "mean_by_search", None)
+    monkeypatch.setattr(path_length, "_LEAST_STEPS_PER_NODE", 0)
+    monkeypatch.setattr(path_length, "_PATIENCE", 1e6)
+    monkeypatch.setattr(path_length, "means_by_search", None)
     for graph in (*graphs_of_shape(shape, 200, rng), tv.difference_graph(pair(shape, 200, rng)[0])):
         expected = igraph.Graph(graph.n_nodes, graph.edges.tolist()).closeness()
+        np.testing.assert_allclose(measures.closeness(graph), expected, 1e-14)
+
+
+def test_closeness_is_exact_where_groups_meet_by_access_nodes():
+    t = np.arange(1200)
+    graph = tv.mhvg([np.sin(t / 7), np.cos(t / 11.3)]).whole
+    expected = igraph.Graph(graph.n_nodes, graph.edges.tolist()).closeness()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(path_length, "_PATIENCE", 1e6)
+        patch.setattr(path_length, "means_by_search", None)
         np.testing.assert_allclose(measures.closeness(graph), expected, 1e-14)
 
 

@@ -12,31 +12,35 @@ from hypothesis import strategies as st
 import tsvista as tv
 from tests.naive import network
 from tests.shapes import PAIRS, pair
-from tsvista.measures.distances import path_length
+from tsvista._runtime.threads import map_in_order
+from tsvista.measures.distances import elimination, path_length, separators
 from tsvista.measures.distances.elimination import NO_ROOM, TOO_COSTLY
 from tsvista.series.forms import as_channel
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*constant")
 
-SEPARATORS = {
-    "_MOST_NODES_TO_SEARCH": 0,
-    "_LEAST_WORK_PER_NODE": 10**9,
-    "_ENTRIES_PER_NODE": (12, 400),
-}
-SEARCH = {"_MOST_NODES_TO_SEARCH": 10**9}
+GENERAL = {"fill_if_outerplanar": lambda *_: None}
+SEPARATORS = GENERAL | {"_MOST_NODES_TO_SEARCH": 0, "_LEAST_STEPS_PER_NODE": 0, "_PATIENCE": 1e6}
+SEARCH = GENERAL | {"_MOST_NODES_TO_SEARCH": 10**9}
 
 
 def measured(graph, settings):
     """The mean path length under these settings, and how each attempt ended."""
-    attempts, run = [], path_length.run_stoppable
+    attempts = []
 
-    def spy(kernel, *arguments, brief):
-        run(kernel, *arguments, brief=brief)
-        verdict = {NO_ROOM: "no room", TOO_COSTLY: "too costly"}.get(arguments[-1][0])
-        attempts.append(verdict or kernel.__name__.split("_")[-1])
+    def spy(name):
+        def noting(*arguments):
+            result = method(*arguments)
+            verdict = {NO_ROOM: "no room", TOO_COSTLY: "too costly"}.get(np.ravel(result)[0])
+            attempts.append(verdict or name.split("_")[-1])
+            return result
 
+        method = getattr(path_length, name)
+        return noting
+
+    spies = {name: spy(name) for name in ("_mean_by_separators", "means_by_search")}
     with pytest.MonkeyPatch.context() as patch:
-        for name, value in {**settings, "run_stoppable": spy}.items():
+        for name, value in (settings | spies).items():
             patch.setattr(path_length, name, value)
         return tv.measures.mean_path_length(graph), attempts
 
@@ -70,6 +74,25 @@ def test_both_methods_equal_the_definition_on_any_graph(pairs):
     assert measured(any_graph(25, edges), SEARCH)[0] == expected
 
 
+@given(st.lists(st.integers(0, 5), min_size=2, max_size=40), st.integers(0, 2**32))
+def test_one_pass_serves_faces_of_any_length(y, seed):
+    edges = tv.hvg(y).edges
+    is_kept = (np.diff(edges)[:, 0] == 1) | (np.random.default_rng(seed).random(len(edges)) < 0.7)
+    expected = network.mean_path_length(len(y), edges[is_kept].tolist())
+    assert measured(any_graph(len(y), edges[is_kept]), {}) == (pytest.approx(expected), [])
+
+
+@given(st.sets(st.tuples(st.integers(0, 8), st.integers(2, 9)), max_size=4), st.integers(0, 20))
+def test_one_pass_leaves_crossing_edges_and_gaps_to_the_others(chords, gap):
+    edges = {(v, v + 1) for v in range(9) if v != gap} | {
+        (i, i + n) for i, n in chords if i + n < 10
+    }
+    crosses = any(a < c < b < d for a, b in edges for c, d in edges)
+    value, attempts = measured(any_graph(10, sorted(edges)), {})
+    assert value == pytest.approx(network.mean_path_length(10, sorted(edges)))
+    assert attempts == ["search"] * (crosses or gap < 9)
+
+
 @pytest.mark.parametrize("node", [-1, 3])
 @pytest.mark.parametrize("measure", [tv.measures.mean_path_length, tv.measures.clustering])
 def test_an_edge_to_no_node_is_refused(measure, node):
@@ -81,43 +104,53 @@ def ring(n):
     return any_graph(n, [(v, v + 1) for v in range(n - 1)] + [(0, n - 1)])
 
 
-def test_a_long_ring_sums_its_many_groups_in_several_tiles():
-    assert measured(ring(5001), SEPARATORS) == (5002 / 4, ["separators"])
+@pytest.mark.parametrize("n", [5001, 70_001], ids=["16 bits", "32 bits"])
+def test_a_long_ring_sums_its_many_groups_in_several_tiles(n):
+    assert measured(ring(n), SEPARATORS) == ((n + 1) / 4, ["separators"])
+
+
+@pytest.mark.parametrize("kind", ["mhvg", "mnvg"])
+def test_wide_boundaries_are_crossed_by_access_nodes(kind, monkeypatch):
+    t, trees = np.arange(1500), []
+    graph = getattr(tv, kind)([np.sin(t / 17), np.cos(t / 29.3)]).whole
+
+    def keeping(*arguments):
+        trees.append(elimination.tree_of_fronts(*arguments))
+        return trees[-1]
+
+    found = measured(graph, SEPARATORS | {"tree_of_fronts": keeping})
+    assert found == (by_igraph(graph), ["separators"])
+    fronts = trees[-1].fronts
+    assert fronts["n_boundary"][fronts["n_groups"] >= separators._WORTH_PRUNING].max() > 64
 
 
 @pytest.mark.parametrize(
     ("settings", "attempts"),
     [
-        ({"_ENTRIES_PER_NODE": (4, 400)}, ["no room", "separators"]),
-        ({"_ENTRIES_PER_NODE": (4, 5)}, ["no room", "no room", "search"]),
-        ({"_ENTRIES_PER_NODE": (1, 400)}, ["separators"]),
-        ({"_ENTRIES_PER_NODE": (1, 2)}, ["search"]),
-        ({"_LEAST_WORK_PER_NODE": 1, "_WORK_PER_STEP_OF_SEARCH": 0}, ["too costly", "search"]),
-        ({"_LEAST_WORK_PER_NODE": 100, "_WORK_PER_STEP_OF_SEARCH": 0}, ["too costly", "search"]),
+        ({"_USUAL_ENTRIES_PER_NODE": 1}, ["separators"]),
+        ({"_ROOM_PER_NODE": 1, "_EXTRA_ROOM": 0}, ["no room", "search"]),
+        ({"_ROOM_PER_NODE": 8, "_EXTRA_ROOM": 0}, ["no room", "search"]),
+        ({"_PATIENCE": 0.01}, ["too costly", "search"]),
+        ({"expected_work": lambda fronts: np.inf}, ["too costly", "search"]),
     ],
-    ids=[
-        "more room",
-        "no room",
-        "edges fit later",
-        "edges never fit",
-        "elimination",
-        "walk",
-    ],
+    ids=["more room", "boundaries", "matrices", "elimination", "foreseen"],
 )
 def test_each_way_out_gives_the_same_answer(settings, attempts, rng):
     graph = tv.mhvg(rng.normal(size=(2, 700))).whole
     assert measured(graph, SEPARATORS | settings) == (by_igraph(graph), attempts)
 
 
-def test_a_bag_too_wide_for_the_lanes_gives_way_to_the_search(rng, monkeypatch):
-    monkeypatch.setattr(path_length.separators, "MAX_BAG", 3)
-    graph = tv.mhvg(rng.normal(size=(2, 100))).whole
-    assert measured(graph, SEPARATORS) == (by_igraph(graph), ["too costly", "search"])
+def test_the_walk_gives_up_when_its_budget_is_spent():
+    def hasty(*arguments):
+        return separators.mean_distance(*arguments[:-2], 1000, arguments[-1])
+
+    found = measured(ring(1201), SEPARATORS | {"mean_distance": hasty})
+    assert found == (1202 / 4, ["too costly", "search"])
 
 
 def test_chains_and_rings_are_never_left_to_the_search():
     """The search is slowest on them: its sources lie hundreds of steps apart."""
-    assert measured(ring(30_001), {}) == (30_002 / 4, ["separators"])
+    assert measured(ring(30_001), GENERAL) == (30_002 / 4, ["separators"])
     for seed in range(3):
         inter = tv.mhvg(pair_of_slow_sensors(seed)).inter(0, 1)
         assert measured(inter, {})[1] == ["separators"]
@@ -127,28 +160,27 @@ def pair_of_slow_sensors(seed):
     return np.round(np.random.default_rng(seed).normal(0, 0.16, (2, 30_000)).cumsum(axis=1))
 
 
-def test_elimination_notices_when_its_lists_do_not_fit(rng, monkeypatch):
-    graph, workspace = tv.mhvg(rng.normal(size=(2, 100))).whole, path_length.elimination.workspace
+@pytest.mark.parametrize("cramp", ["stack", "table"])
+@pytest.mark.parametrize("n", [31, 300, 1200])
+def test_the_walk_notices_when_its_groups_do_not_fit(n, cramp):
+    def cramped(*arguments):
+        walk = separators.walk_for(*arguments)
+        return walk._replace(**{cramp: getattr(walk, cramp)[:n]})
 
-    def cramped(*sizes):
-        bags, left = workspace(*sizes)
-        return bags, left._replace(pool=left.pool[: 2 * graph.n_edges + 10])
-
-    monkeypatch.setattr(path_length.elimination, "workspace", cramped)
-    assert measured(graph, SEPARATORS) == (by_igraph(graph), ["no room", "no room", "search"])
+    found = measured(ring(n), SEPARATORS | {"walk_for": cramped})
+    assert found == (by_igraph(ring(n)), ["no room", "search"])
 
 
-@pytest.mark.parametrize("cramp", ["stack", "merged"])
-@pytest.mark.parametrize("n", [9, 31, 300, 1200])
-def test_the_walk_notices_when_its_groups_do_not_fit(n, cramp, monkeypatch):
-    workspace = path_length.separators.workspace
+def test_a_hub_with_many_small_parts_has_its_exact_value():
+    n = 3001
+    star = any_graph(n, [(0, v) for v in range(1, n)])
+    assert measured(star, SEPARATORS) == (2 * (n - 1) / n, ["separators"])
 
-    def cramped(spent):
-        tree, walk = workspace(spent)
-        return tree, walk._replace(**{cramp: getattr(walk, cramp)[: n // 3]})
 
-    monkeypatch.setattr(path_length.separators, "workspace", cramped)
-    assert measured(ring(n), SEPARATORS) == (by_igraph(ring(n)), ["no room", "no room", "search"])
+def test_threads_share_a_search_and_give_the_same(rng):
+    graph = tv.mhvg(rng.normal(size=(2, 7000))).whole
+    [shared] = map_in_order(lambda it: measured(it, SEARCH), [graph], n_jobs=3)
+    assert shared == (measured(graph, SEPARATORS)[0], ["search"])
 
 
 def test_many_layers_and_dense_graphs_are_measured_too(rng):

@@ -11,6 +11,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, wraps
+from importlib import import_module
 from inspect import getfile, unwrap
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -18,16 +19,24 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.cpu import CPUTargetOptions
 from numba.core.dispatcher import Dispatcher
 from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 
+from tsvista._runtime.ahead import call_helpers
 from tsvista._runtime.progress import WORKING_TIME
+
+pipeline: Any = None
+with suppress(ImportError, AttributeError):  # it only saves time
+    pipeline = import_module("tsvista._runtime.pipeline")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_IS_PLAIN_PYTHON = numba.config.DISABLE_JIT  # type: ignore[attr-defined]
 _INTRINSIC: Any = type(intrinsic(lambda typing: None))
+_POLICY = (__file__, str(Path(__file__).with_name("pipeline.py")))
 _digests: dict[str, str] = {}
 
 
@@ -49,11 +58,23 @@ class _CompileNotice(event.Listener):
 event.register("numba:compile", _CompileNotice())
 
 
-class _Step(CPUDispatcher):
-    """Its compiled code has no entry for Python, so Python runs its source."""
+class _Kernel(CPUDispatcher):
+    """Processes that share a cache compile each entry once."""
 
-    def __call__(self, *arguments: Any, **named: Any) -> Any:
-        return _interpreted(self.py_func)(*arguments, **named)
+    _cache: Any
+
+    def compile(self, sig: Any) -> Any:
+        if sig in self.overloads or self._cache.holds(sig):
+            return super().compile(sig)
+        with global_compiler_lock, self._cache.claimed(sig, wait=True) as is_claimed:
+            if is_claimed and not self._cache.holds(sig):
+                call_helpers()
+            return super().compile(sig)
+
+    def compile_unless_claimed(self, sig: Any) -> None:
+        with self._cache.claimed(sig, wait=False) as is_claimed:
+            if is_claimed and not self._cache.holds(sig):
+                super().compile(sig)
 
 
 class _Instruction(_INTRINSIC):
@@ -63,18 +84,30 @@ class _Instruction(_INTRINSIC):
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
-    return cast(Function, _compile(function))
+    if _IS_PLAIN_PYTHON:
+        return cast(Function, _interpreted(function))
+    savings: dict[str, Any] = {"pipeline_class": pipeline.Pipeline} if pipeline else {}
+    if hasattr(CPUTargetOptions, "no_cfunc_wrapper"):
+        savings["no_cfunc_wrapper"] = True
+    compiled = numba.njit(nogil=True, error_model="numpy", **savings)(function)
+    sources = _sources_digest(function)
+    with suppress(Exception):  # no folder is writable, or Numba's cache has changed
+        from tsvista._runtime.kernel_cache import KernelCache
+
+        compiled._cache = KernelCache(function, sources)
+        compiled.__class__ = _Kernel
+    return cast(Function, compiled)
 
 
 def step(function: Function) -> Function:
     """Compile a function that kernels call, and that makes no array of its own.
 
-    Without reference counts and a Python wrapper it compiles faster, and a call is nearly free.
+    It is inlined, so it compiles far faster and a call is free. Python runs its source.
     """
-    compiled = _compile(function, _nrt=False, no_cpython_wrapper=True, forceinline=True)
-    if isinstance(compiled, CPUDispatcher):
-        compiled.__class__ = _Step
-    return cast(Function, compiled)
+    if _IS_PLAIN_PYTHON or not pipeline:
+        return kernel(function)
+    _sources_digest(function)
+    return cast(Function, instruction(_interpreted(function))(pipeline.inlined(function)))
 
 
 def instruction(in_python: Callable[..., Any]) -> Callable[[Any], Callable[..., Any]]:
@@ -88,22 +121,38 @@ def instruction(in_python: Callable[..., Any]) -> Callable[[Any], Callable[..., 
     return define
 
 
-def _compile(function: Callable[..., Any], **savings: Any) -> Any:
-    if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
-        return _interpreted(function)
-    # These options are Numba's private ones. They only save time, so any of them may go away.
-    savings = {
-        it: on
-        for it, on in (savings | {"no_cfunc_wrapper": True}).items()
-        if hasattr(CPUTargetOptions, it)
-    }
-    compiled = numba.njit(nogil=True, error_model="numpy", **savings)(function)
-    sources = _sources_digest(function)
-    with suppress(Exception):  # no folder is writable, or Numba's cache has changed
-        from tsvista._runtime.kernel_cache import KernelCache
+def can_cache(any_kernel: Callable[..., Any]) -> bool:
+    """Whether compiled kernels can be kept for later runs."""
+    return isinstance(any_kernel, _Kernel)
 
-        compiled._cache = KernelCache(function, sources)
-    return compiled
+
+def kernels_called_by(function: Callable[[], object]) -> list[tuple[Any, Any]]:
+    """The kernels that a function calls, with their arguments' types, found without compiling.
+
+    For a process that has compiled nothing, and has no other thread. Kernels run as plain Python.
+    """
+    calls: dict[tuple[Any, Any], None] = {}
+    running: list[Any] = []
+
+    def stand_in(kernel: Any, *arguments: Any) -> Callable[..., Any]:
+        if not running:
+            calls[kernel, tuple(map(numba.typeof, arguments))] = None
+
+        def run(*arguments: Any) -> Any:
+            running.append(kernel)
+            result = _interpreted(kernel.py_func)(*arguments)
+            running.pop()
+            return result
+
+        return run
+
+    dispatcher: Any = _Kernel
+    dispatcher._compile_for_args = stand_in
+    try:
+        function()
+    finally:
+        del dispatcher._compile_for_args
+    return list(calls)
 
 
 def _interpreted(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -118,7 +167,7 @@ def _interpreted(function: Callable[..., Any]) -> Callable[..., Any]:
 def _sources_digest(function: Callable[..., Any]) -> str:
     module = function.__module__
     if module not in _digests:
-        sources = {getfile(function): "", __file__: ""} | {
+        sources = dict.fromkeys([getfile(function), *_POLICY], "") | {
             getfile(unwrap(value)): _digests.get(value.__module__, "")
             for value in function.__globals__.values()
             if isinstance(value, Dispatcher | _INTRINSIC) and value.__module__ != module

@@ -7,7 +7,7 @@ stop flag, which the waiting thread raises when it is interrupted.
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -29,6 +29,8 @@ _NEVER = np.zeros(1, np.bool_)
 
 class _Worker(threading.local):
     stop: Array | None = None
+    pool: Executor | None = None
+    n_threads = 1
 
 
 _worker = _Worker()
@@ -106,6 +108,38 @@ def map_in_order(
             yield result_of(running.popleft())
 
 
+def n_sharing() -> int:
+    """How many threads `share_out` can use from this one."""
+    return _worker.n_threads
+
+
+def share_out(calls: Sequence[Callable[[], Result]]) -> list[Result]:
+    """Make the calls in turn, helped by any thread of this one's pool that has nothing to do.
+
+    Put the longest first. Outside a pool, this thread makes them all.
+    """
+    waiting, results = deque(enumerate(calls)), {}
+
+    def work() -> None:
+        while True:
+            try:
+                at, call = waiting.popleft()
+            except IndexError:
+                return
+            results[at] = call()
+
+    pool, n_helpers = _worker.pool, min(len(calls), _worker.n_threads) - 1
+    helpers = [pool.submit(work) for _ in range(n_helpers)] if pool else []
+    try:
+        work()
+    finally:
+        waiting.clear()
+    for helper in helpers:
+        if not helper.cancel():  # so no thread waits for work that has not begun
+            helper.result()
+    return [results.pop(at) for at in range(len(calls))]
+
+
 def run_stoppable(long_kernel: Callable[..., Result], *arguments: Any, brief: bool) -> Result:
     """Call `long_kernel(*arguments, stop)`, which must return soon after `stop[0]` turns true.
 
@@ -127,7 +161,11 @@ def run_stoppable(long_kernel: Callable[..., Result], *arguments: Any, brief: bo
 def _stoppable_pool(threads: int) -> Iterator[ThreadPoolExecutor]:
     outer_stop = _worker.stop
     stop = np.zeros(1, np.bool_) if outer_stop is None else outer_stop
-    pool = ThreadPoolExecutor(threads, initializer=_adopt_stop_flag, initargs=(stop,))
+
+    def join() -> None:
+        _worker.stop, _worker.pool, _worker.n_threads = stop, pool, threads
+
+    pool = ThreadPoolExecutor(threads, initializer=join)
     try:
         yield pool
         pool.shutdown()
@@ -135,10 +173,6 @@ def _stoppable_pool(threads: int) -> Iterator[ThreadPoolExecutor]:
         if outer_stop is None:
             stop[0] = True
         pool.shutdown(wait=False, cancel_futures=True)
-
-
-def _adopt_stop_flag(stop: Array) -> None:
-    _worker.stop = stop
 
 
 def result_of(future: Future[Result]) -> Result:

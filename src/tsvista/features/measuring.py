@@ -2,27 +2,52 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from tsvista._runtime.arrays import Floats, frozen
-from tsvista.features.options import FeatureOptions
+from tsvista._runtime.ahead import compiled_ahead
+from tsvista._runtime.arrays import Floats, Ints, frozen
+from tsvista.features.options import FEATURE_SETS, FeatureOptions
 from tsvista.features.plan import Segment, min_length
-from tsvista.features.sets.base import Channels
+from tsvista.features.sets.base import Channels, FeatureSet
 from tsvista.series.cleaning import cleaned
 from tsvista.series.series import Series, default_names
+
+_OUR_MODULES = {f"tsvista.features.sets.{module}" for module in FEATURE_SETS.values()}
+"""Users' own functions are not rehearsed."""
+_LONG, _REHEARSED_STEPS = 600, 40
 
 
 def measured(channels: Channels, segment: Segment, options: FeatureOptions) -> Floats:
     """A row for each unit. Units of one channel are all the rows, in order."""
     if options.missing == "separate":
         return _measured_apart(channels, segment, options)
-    tables = []
-    for member, band in segment.members:
-        own = channels if band is None else channels.in_band(band[1])
-        is_pair = segment.units.shape[1] == 2
-        tables.append(member.of_pairs(own, segment.units) if is_pair else member.of_channels(own))
+    tables, size = [], segment.units.shape[1]
+    ours = [it.set for it in segment.members if it.set.__module__ in _OUR_MODULES]
+    with compiled_ahead(partial(_rehearse, ours, size, channels.values.shape[1] > _LONG)):
+        for member, band in segment.members:
+            own = channels if band is None else channels.in_band(band[1])
+            tables.append(_of_units(member, own, segment.units))
     return np.concatenate(tables, axis=1) if tables[1:] else tables[0]
+
+
+def _of_units(member: FeatureSet, channels: Channels, units: Ints) -> Floats:
+    return member.of_pairs(channels, units) if units.shape[1] == 2 else member.of_channels(channels)
+
+
+def _rehearse(sets: list[FeatureSet], size: int, is_long: bool) -> None:
+    """Measure one short unit, by the same kernels as the job."""
+    from tsvista.measures.distances.path_length import take_all_for_large
+
+    if is_long:
+        take_all_for_large()
+    for member in sets:
+        rows = np.random.default_rng(0).normal(
+            size=(size, max(member.min_length, _REHEARSED_STEPS))
+        )
+        channels = Channels(frozen(rows), np.zeros(size), np.zeros(size))
+        _of_units(member, channels, np.arange(size)[np.newaxis])
 
 
 def _measured_apart(channels: Channels, segment: Segment, options: FeatureOptions) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array, Ints, frozen
 from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index, signed
+from tsvista._runtime.integers import as_index
 from tsvista._runtime.memory import fits_in_memory
 from tsvista.graphs.batches import EdgeLists
 
@@ -26,6 +26,14 @@ class CsrAdjacency(NamedTuple):
     starts: Array
     targets: Array
 
+    def chosen(self, which: slice | Array) -> "CsrAdjacency":
+        """Some of the graphs."""
+        return CsrAdjacency(frozen(self.starts[which]), self.targets)
+
+    def most_targets(self) -> int:
+        """Twice the edges of the largest graph."""
+        return int((self.starts[:, -1] - self.starts[:, 0]).max())
+
 
 def link(lists: EdgeLists, n_steps: int, n_layers: int = 1) -> CsrAdjacency:
     """List each node's neighbours, ignoring direction.
@@ -39,15 +47,6 @@ def link(lists: EdgeLists, n_steps: int, n_layers: int = 1) -> CsrAdjacency:
 def link_pairs(cross: EdgeLists, layers: EdgeLists, pairs: Ints, n_steps: int) -> CsrAdjacency:
     """`link` for each pair's cross edges alone, and then for those with both layers' own."""
     return _linked(cross, layers, frozen(pairs, np.int64), n_steps, 2)
-
-
-@step
-def most_targets(starts: Array) -> int:
-    """Twice the edges of the largest graph of a batch."""
-    most = 0
-    for graph in range(len(starts)):
-        most = max(most, signed(starts[graph, -1]) - signed(starts[graph, 0]))
-    return most
 
 
 def _linked(

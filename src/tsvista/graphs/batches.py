@@ -37,15 +37,8 @@ def with_degrees(lists: EdgeLists, n_nodes: int) -> GraphBatch:
 
 @kernel
 def _count_degrees(edges: Ints, starts: Ints, degrees: Ints) -> None:
-    """Count four stretches at once, since a run of edges at one node would wait on each other."""
     for graph in range(len(degrees)):
         own, degree = edges[starts[graph] : starts[graph + 1]], degrees[graph]
-        quarter = len(own) // 4
-        for edge in range(quarter):
-            for stretch in range(4):
-                at = as_index(stretch * quarter + edge)
-                degree[as_index(own[at, 0])] += 1
-                degree[as_index(own[at, 1])] += 1
-        for edge in range(4 * quarter, len(own)):
-            degree[own[edge, 0]] += 1
-            degree[own[edge, 1]] += 1
+        for edge in range(len(own)):
+            degree[as_index(own[edge, 0])] += 1
+            degree[as_index(own[edge, 1])] += 1

@@ -76,7 +76,7 @@ def _count(
             in_a, in_b = degrees[t], degrees[t + n]
             squares += ((in_a - mean) * (in_a - mean) + (in_b - mean) * (in_b - mean)) / 2
             products += (in_a - mean) * (in_b - mean)
-            twos += (in_a == 2) + (in_b == 2)
+            twos = twos + (in_a == 2) + (in_b == 2)
             degrees[t] = degrees[t + n] = 0
         out[0], out[1], out[2] = mean, np.sqrt(squares / n), twos / (2 * n)
         out[3] = products / squares if squares > 0 else 0.0

@@ -59,6 +59,7 @@ def _of_quarters(rows: Array, pooled: Floats) -> None:
             part = rows[row, first : max(length * (quarter + 1) // 4, first + 1)]
             low, high, total = part[0], part[0], 0.0
             for t in range(len(part)):
-                low, high, total = min(low, part[t]), max(high, part[t]), total + part[t]
+                low, high = min(low, part[t]), max(high, part[t])
+                total += np.float64(part[t])
             out = pooled[row, quarter]
             out[0], out[1], out[2] = low, total / len(part), high

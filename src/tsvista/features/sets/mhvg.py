@@ -1,6 +1,7 @@
 """The features of Silva, Silva, Ribeiro and Silva: 4 for each channel and 13 for each pair."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -9,6 +10,8 @@ from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista._runtime.checks import check_choice, check_count
 from tsvista._runtime.choices import SCALES, Scale
 from tsvista._runtime.compile import kernel
+from tsvista._runtime.integers import as_index, signed
+from tsvista._runtime.threads import share_out
 from tsvista.features.meanings import Meaning, in_graph, of_graph
 from tsvista.features.options import FeatureOptions
 from tsvista.features.sets.base import Channels, FeatureSet
@@ -18,7 +21,7 @@ from tsvista.graphs.edges.natural import cross_natural_edges
 from tsvista.graphs.scaling import scaled
 from tsvista.measures.distances.path_length import mean_path_lengths
 from tsvista.measures.distances.sampled_paths import estimated_path_lengths
-from tsvista.measures.layers.degrees import divergence_of_degrees, mean_ratio
+from tsvista.measures.layers.degrees import divergence
 from tsvista.measures.partitions.louvain import louvain_labels
 from tsvista.measures.partitions.modularity import modularity_of
 
@@ -30,6 +33,7 @@ _EDGES = {
 }
 _RATIO = "number of points that a point sees in the other channel, for each in its own"
 _N_COMPARISONS = 5
+_NODES_WORTH_A_THREAD = 4096
 
 
 @dataclass(frozen=True)
@@ -46,8 +50,8 @@ class Mhvg(FeatureSet):
 
     References
     ----------
-    Silva, Silva, Ribeiro and Silva. Multilayer horizontal visibility graphs for multivariate time
-    series analysis.
+    Silva, Silva, Ribeiro and Silva (2023). MHVG2MTS: multilayer horizontal visibility graphs for
+    multivariate time series analysis.
 
     Examples
     --------
@@ -108,9 +112,10 @@ class Mhvg(FeatureSet):
         )
         measured, compared = (
             self._of_graphs(graphs, channels.seed),
-            np.empty((len(pairs), _N_COMPARISONS)),
+            np.zeros((len(pairs), _N_COMPARISONS)),
         )
-        _compare_layers(graphs.starts, compared)
+        counts = np.zeros((2, np.diff(graphs.starts).max() + 1))
+        _compare_layers(graphs.starts, counts, compared)
         return np.concatenate([measured[: len(pairs)], measured[len(pairs) :], compared], axis=1)
 
     def nanoseconds(self, length: int) -> tuple[float, float]:
@@ -118,12 +123,26 @@ class Mhvg(FeatureSet):
 
     def _of_graphs(self, graphs: CsrAdjacency, seed: int) -> Floats:
         table = np.empty((len(graphs.starts), len(_OF_A_GRAPH) + (self.path_sources is not None)))
+        measures = (self._fill_paths, _fill_communities)
+        if graphs.starts.shape[1] <= _NODES_WORTH_A_THREAD:
+            for measure in measures:
+                measure(graphs, seed, table)
+            return table
+        rows = [slice(at, at + 1) for at in reversed(range(len(table)))]  # all-layer graphs first
+        share_out(
+            [
+                partial(measure, graphs.chosen(row), seed, table[row])
+                for measure in measures
+                for row in rows
+            ]
+        )
+        return table
+
+    def _fill_paths(self, graphs: CsrAdjacency, seed: int, table: Floats) -> None:
         if self.path_sources is None:
             table[:, 1] = mean_path_lengths(graphs)
         else:
             table[:, 1], table[:, -1] = estimated_path_lengths(graphs, self.path_sources, seed)
-        _describe_partitions(*graphs, louvain_labels(graphs, seed), table)
-        return table
 
 
 @dataclass(frozen=True)
@@ -145,29 +164,37 @@ class Mnvg(Mhvg):
     _graph: ClassVar[str] = "nvg"
 
 
+def _fill_communities(graphs: CsrAdjacency, seed: int, table: Floats) -> None:
+    labels = louvain_labels(graphs, seed)
+    n_communities = table[:, 2] = labels.max(axis=1) + 1
+    _describe(*graphs, labels, np.zeros((len(table), n_communities.max()), np.int64), table)
+
+
 @kernel
-def _describe_partitions(starts: Array, targets: Array, labels: Ints, table: Floats) -> None:
+def _describe(starts: Array, targets: Array, labels: Ints, totals: Ints, table: Floats) -> None:
     for graph in range(len(table)):
-        highest = 0
-        for label in labels[graph]:
-            highest = max(highest, label)
-        table[graph, 0] = (starts[graph, -1] - starts[graph, 0]) / labels.shape[1]
-        table[graph, 2] = highest + 1
-        table[graph, 3] = modularity_of(starts, targets, graph, labels[graph])
+        start = starts[graph]
+        table[graph, 0] = (start[-1] - start[0]) / labels.shape[1]
+        table[graph, 3] = modularity_of(start, targets, labels[graph], totals[graph])
 
 
 @kernel
-def _compare_layers(starts: Array, table: Floats) -> None:
-    """Rows of `degrees` are intra, inter and all-layer, each for the first layer and the second."""
-    degrees = np.empty((6, starts.shape[1] // 2), np.int64)
+def _compare_layers(starts: Array, counts: Floats, table: Floats) -> None:
+    """Fill the two ratios, and the divergences of the intra, inter and all-layer degrees."""
+    n_steps = starts.shape[1] // 2
     for pair in range(len(table)):
-        inter, both = starts[pair], starts[len(table) + pair]
-        for node in range(len(inter) - 1):
-            crossing, total = inter[node + 1] - inter[node], both[node + 1] - both[node]
-            layer, t = node & 1, node >> 1
-            degrees[layer, t] = total - crossing
-            degrees[2 + layer, t], degrees[4 + layer, t] = crossing, total
-        for layer in range(2):
-            table[pair, layer] = mean_ratio(degrees[2 + layer], degrees[layer])
+        inter, both, row = starts[pair], starts[len(table) + pair], table[pair]
         for kind in range(3):
-            table[pair, 2 + kind] = divergence_of_degrees(degrees[2 * kind], degrees[2 * kind + 1])
+            highest = 0
+            for node in range(2 * n_steps):
+                crossing = signed(inter[node + 1]) - inter[node]
+                total = signed(both[node + 1]) - both[node]
+                degree = total - crossing if kind == 0 else crossing if kind == 1 else total
+                counts[node & 1, as_index(degree)] += 1
+                highest = max(highest, degree)
+                if kind == 0:
+                    row[node & 1] += crossing / degree
+            row[2 + kind] = divergence(counts, highest + 1, float(n_steps))
+            for degree in range(highest + 1):
+                counts[0, degree] = counts[1, degree] = 0
+        row[0], row[1] = row[0] / n_steps, row[1] / n_steps

@@ -10,35 +10,25 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.compile import kernel, step
 from tsvista.graphs.batches import EdgeLists
-from tsvista.graphs.edges.horizontal_strands import BLOCK, ZERO, add_edges_in_strands, add_stretch
+from tsvista.graphs.edges.horizontal_strands import BLOCK, add_edges_in_strands, add_stretch
 from tsvista.graphs.scaling import Scaled
 
 _LONG = 2 * BLOCK
-_WORTH_COMPILING = 200_000  # points; a smaller batch is a negligible part of any job on it
 
 
 def horizontal_edges(rows: Floats) -> EdgeLists:
     """The horizontal visibility graph of each row."""
-    edges = np.empty((2 * rows.size, 2), np.int32)
-    starts = np.zeros(len(rows) + 1, np.int64)
-    stack = np.empty(rows.shape[1], np.uint32)
-    if rows.shape[1] < _LONG or (len(rows) > 1 and rows.size < _WORTH_COMPILING):
-        _each_row(frozen(rows), stack, edges, starts)
-    else:
-        for row, y in enumerate(frozen(rows)):
-            starts[row + 1] = add_edges_in_strands(y, stack, edges, starts[row])
-    edges.setflags(write=False)
-    starts.setflags(write=False)
-    return EdgeLists(edges[: starts.item(-1)], starts)
+    edges, starts = np.empty((2 * rows.size, 2), np.int32), np.zeros(len(rows) + 1, np.int64)
+    _each_row(frozen(rows), np.empty(rows.shape[1], np.uint32), edges, starts)
+    return EdgeLists(frozen(edges[: starts[-1]]), frozen(starts))
 
 
 def edges_of_one(rows: Floats) -> Ints:
-    """`horizontal_edges` of a single read-only row, in half the time if it is short."""
-    if rows.size >= _LONG:
+    """`horizontal_edges` of a single row, faster if it is long."""
+    if rows.size < _LONG:
         return horizontal_edges(rows).edges
-    edges = _only_row(rows)
-    edges.setflags(write=False)
-    return edges
+    edges, stack = np.empty((2 * rows.size, 2), np.int32), np.empty(rows.size, np.uint32)
+    return frozen(edges[: add_edges_in_strands(frozen(rows[0]), stack, edges)])
 
 
 def cross_horizontal_edges(rows: Scaled, pairs: Ints) -> EdgeLists:
@@ -56,16 +46,10 @@ def _each_row(rows: Floats, stack: Array, edges: Ints, starts: Ints) -> None:
         starts[row + 1] = add_horizontal_edges(rows[row], stack, edges, starts[row])
 
 
-@kernel
-def _only_row(rows: Floats) -> Ints:
-    edges, stack = np.empty((2 * rows.size, 2), np.int32), np.empty(rows.size, np.uint32)
-    return edges[: add_horizontal_edges(rows[0], stack, edges, ZERO)]
-
-
 @step
 def add_horizontal_edges(y: Floats, stack: Array, edges: Ints, count: int) -> int:
     """Write the edges of `y` from row `count` on, and return the new count."""
-    return add_stretch(y, ZERO, len(y), stack, ZERO, edges, count)[1]
+    return add_stretch(y, 0, len(y), stack, 0, edges, count)[1]
 
 
 @kernel

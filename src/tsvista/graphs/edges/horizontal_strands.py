@@ -22,13 +22,12 @@ BLOCK = _STRANDS * _STRAND
 _STEPS_PER_TURN = 40
 
 _ONE = np.uint64(1)
-ZERO: Any = np.int64(0)  # for a literal 0, Numba would compile each step a second time
 _TOP = 2**63 - 1
 
 
 @kernel
-def add_edges_in_strands(y: Floats, stack: Array, edges: Ints, count: int) -> int:
-    """Write the edges of `y` from row `count` on, and return the new count."""
+def add_edges_in_strands(y: Floats, stack: Array, edges: Ints) -> int:
+    """Write the edges of `y`, and return their count."""
     heights = np.empty(_STRANDS * _SLOT, np.int64)
     behind = np.zeros(_STRANDS * _SLOT, np.uint32)
     sights = np.empty((_STRANDS, _STEPS, 2), np.int32)
@@ -36,7 +35,7 @@ def add_edges_in_strands(y: Floats, stack: Array, edges: Ints, count: int) -> in
         heights[at] = -_TOP
     for strand in range(_STRANDS):
         heights[strand * _SLOT] = _TOP
-    depth = ZERO
+    depth = count = 0
     for start in range(0, len(y), BLOCK):
         block = y[start : start + BLOCK]
         if len(block) < BLOCK or _is_smooth(block[:_STRAND]):

@@ -19,7 +19,7 @@ from tsvista._runtime.arrays import Array, Ints
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import signed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import CsrAdjacency, most_targets
+from tsvista.graphs.adjacency import CsrAdjacency
 from tsvista.measures.graphlets.orientation import Oriented
 
 _BRIEF_ENDS = 20_000
@@ -91,7 +91,10 @@ def _each_graph(
     room = _Room(
         rows[0], rows[1], rows[2], rows[3], rows[4], rows[5], rows[6], rows[7], rows[8], rows[9]
     )
-    links = np.empty(most_targets(starts), np.uint32)
+    n_links = 0
+    for start in starts:
+        n_links = max(n_links, signed(start[-1] - start[0]))
+    links = np.empty(n_links, np.uint32)
     for graph in range(len(starts)):
         if not chosen[graph]:
             continue

@@ -8,7 +8,7 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import as_index
+from tsvista._runtime.integers import as_index, signed
 from tsvista.graphs.arcs import Arcs
 from tsvista.graphs.graph import NO_SERIES, Graph
 from tsvista.graphs.multilayer import MultilayerGraph
@@ -94,8 +94,8 @@ def _lay_out(
             for arc in range(upward.starts[u], upward.starts[as_index(u + 1)]):
                 w, number = upward.targets[arc], upward.weights[arc]
                 is_turned = as_index(given[number, 0] != u)
-                edges[count, is_turned] = places[u] - 1
-                edges[count, as_index(1 - is_turned)] = places[w] - 1
+                edges[count, is_turned] = signed(places[u]) - 1
+                edges[count, as_index(1 - is_turned)] = signed(places[w]) - 1
                 numbers[count], count = number, as_index(count + (places[w] != 0))
         for at in range(starts[v], starts[v + 1]):
             places[targets[at]] = 0

@@ -1,37 +1,34 @@
 """The exact mean path length.
 
-Separators take nearly linear time on graphs that come apart easily, as most visibility graphs
-do. They get as much work as a search of the whole graph would cost; where that is not enough,
-and on small graphs, the search takes over.
+One pass gives that of a horizontal visibility graph. Separators take nearly linear time on other
+graphs that come apart easily, as most visibility graphs do. They get as much work as a search of
+the whole graph would cost; where that is not enough, and on small graphs, the search takes over.
 """
 
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats
-from tsvista._runtime.compile import kernel
 from tsvista._runtime.threads import run_stoppable
 from tsvista.graphs.adjacency import CsrAdjacency
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
 from tsvista.measures.accepted import is_plain, nonnegative_graph
-from tsvista.measures.distances import elimination, separators
-from tsvista.measures.distances.elimination import NO_ROOM, TOO_COSTLY, Bags, Remaining, eliminate
-from tsvista.measures.distances.search import (
-    FARNESS,
-    N_REACHED,
-    expected_steps,
-    is_brief_search,
-    mean_by_search,
-)
-from tsvista.measures.distances.separators import Ledger, Tree, Walk, mean_distance
-from tsvista.measures.distances.simd import LANES
+from tsvista.measures.distances.elimination import NO_ROOM, TOO_COSTLY, tree_of_fronts
+from tsvista.measures.distances.fronts import fill_matrices
+from tsvista.measures.distances.outerplanar import fill_if_outerplanar
+from tsvista.measures.distances.search import FARNESS, N_REACHED, expected_steps, means_by_search
+from tsvista.measures.distances.separators import expected_work, ledger_for, mean_distance, walk_for
+from tsvista.measures.distances.simd import aligned
 from tsvista.measures.distances.tallies import mean_of, tally_distances
 
 _MOST_NODES_TO_SEARCH = 512
-_WORK_PER_STEP_OF_SEARCH = 1.0
-_LEAST_WORK_PER_NODE = 500
-_ENTRIES_PER_NODE = (12, 40)
-_MOST_EXTRA_ENTRIES = 10_000_000
+_MOST_NODES_TO_SEPARATE = 2**28
+_LEAST_STEPS_PER_NODE = 300
+"""A search of fewer is faster than separators are even on an easy graph."""
+_PATIENCE = 1.2
+_USUAL_ENTRIES_PER_NODE = 24
+_ROOM_PER_NODE, _EXTRA_ROOM = 64, 2**26
+"""The most cells in each of the separators' large arrays."""
 
 
 def mean_path_length(graph: Graph | MultilayerGraph) -> float:
@@ -67,57 +64,50 @@ def mean_path_lengths(graphs: CsrAdjacency, tally: Floats | None = None) -> Floa
 
     For a batch of one, `N_REACHED` and `FARNESS` can be written to a `tally` of zeros.
     """
-    means, n_nodes = np.empty(len(graphs.starts)), graphs.starts.shape[1] - 1
-    means.fill(NO_ROOM)
-    if _MOST_NODES_TO_SEARCH < n_nodes < separators.MAX_NODES:
-        steps = np.empty(len(means))
-        expected_steps(*graphs, steps)
-        budgets = steps * _WORK_PER_STEP_OF_SEARCH + n_nodes * _LEAST_WORK_PER_NODE
-        least, most = (per_node * n_nodes for per_node in _ENTRIES_PER_NODE)
-        for n_entries in (least, min(most, least + _MOST_EXTRA_ENTRIES)):
-            _try_separators(graphs, n_entries, budgets, tally, means)
-            if not (means < 0).any():
-                return means
-    run_stoppable(mean_by_search, *graphs, tally, means, brief=is_brief_search(graphs))
+    means, n_nodes = np.full(len(graphs.starts), -1.0), graphs.starts.shape[1] - 1
+    if tally is None:
+        fill_if_outerplanar(*graphs, means)
+    if _MOST_NODES_TO_SEARCH < n_nodes < _MOST_NODES_TO_SEPARATE and (means < 0).any():
+        steps, is_small = expected_steps(graphs), n_nodes * graphs.most_targets() < 2**32
+        for at in np.flatnonzero((means < 0) & (steps > _LEAST_STEPS_PER_NODE * n_nodes)):
+            budget = int(steps[at] * _PATIENCE)
+            given = (graphs.starts[at], graphs.targets, tally, budget)
+            means[at] = run_stoppable(_mean_by_separators, *given, brief=is_small or budget < 2**29)
+    if (is_left := means < 0).any():
+        means[is_left] = means_by_search(graphs.chosen(is_left), tally)
     return means
 
 
-def _try_separators(
-    graphs: CsrAdjacency, n_entries: int, budgets: Floats, tally: Floats | None, means: Floats
-) -> None:
-    """Try each graph that has lacked only room so far, and whose edges fit this much."""
-    n_nodes = graphs.starts.shape[1] - 1
-    n_targets = np.subtract(graphs.starts[:, -1], graphs.starts[:, 0], dtype=np.int64)
-    budgets = budgets * ((means == NO_ROOM) & (n_targets <= 2 * n_entries))
-    if work := budgets.sum():
-        bags, left = elimination.workspace(n_nodes, n_entries)
-        tree, walk = separators.workspace(left)
-        ledger = None if tally is None else separators.ledger_for(walk, n_nodes)
-        space = (bags, left, tree, walk, ledger)
-        run_stoppable(_mean_by_separators, *graphs, *space, budgets, means, brief=work < 2**29)
-        if tally is not None and ledger is not None and not means[0] < 0:
-            ranks = bags.rank[:n_nodes]
-            tally[:, N_REACHED], tally[:, FARNESS] = ledger.reach[ranks] - 1, ledger.credit[ranks]
+def take_all_for_large() -> None:
+    """Try separators on every graph, in a process that rehearses on tiny ones."""
+    global _MOST_NODES_TO_SEARCH, _LEAST_STEPS_PER_NODE, _PATIENCE
+    _MOST_NODES_TO_SEARCH, _LEAST_STEPS_PER_NODE, _PATIENCE = 0, 0, 1e6
 
 
-@kernel
 def _mean_by_separators(
-    starts: Array,
-    targets: Array,
-    bags: Bags,
-    left: Remaining,
-    tree: Tree,
-    walk: Walk,
-    ledger: Ledger | None,
-    budgets: Floats,
-    means: Floats,
-    stop: Array,
-) -> None:
-    for graph in range(len(budgets)):
-        budget = int(budgets[graph])
-        if budget:
-            width = eliminate(starts[graph], targets, bags, left, budget, stop)
-            if 0 < width <= len(walk.taken_by) - LANES:
-                means[graph] = mean_distance(bags, width, tree, walk, ledger, budget, stop)
-            else:
-                means[graph] = NO_ROOM if width == NO_ROOM else TOO_COSTLY
+    starts: Array, targets: Array, tally: Floats | None, budget: int, stop: Array
+) -> float:
+    """The mean of one graph, or `NO_ROOM` or `TOO_COSTLY`. The budget counts steps of a search."""
+    n = len(starts) - 1
+    room = min(_ROOM_PER_NODE * n + _EXTRA_ROOM, 2**32 - 1 - n)
+    tree = tree_of_fronts(starts, targets, min(_USUAL_ENTRIES_PER_NODE * n, room), budget, stop)
+    if tree == NO_ROOM:
+        tree = tree_of_fronts(starts, targets, min(n * n // 2, room), budget, stop)
+    if isinstance(tree, int):
+        return tree
+    fronts, n_cells = tree.fronts, int(tree.fronts["n_members"] @ tree.fronts["width"])
+    if n_cells > 4 * room:
+        return NO_ROOM
+    if expected_work(fronts) > budget:
+        return TOO_COSTLY
+    for kind in (np.uint16, np.uint32):  # the narrow kind is faster, and mostly enough
+        members, top = tree.members.copy(), int(np.iinfo(kind).max)
+        lanes, matrices = np.empty(n, np.uint32), aligned(n_cells, kind)
+        longest = fill_matrices(starts, targets, fronts, members, lanes, matrices, top // 2, stop)
+        if stop[0] or 3 * longest <= min(top, top**2 // n):
+            break
+    walk, ledger = walk_for(fronts, n, room, kind), None if tally is None else ledger_for(n)
+    mean = mean_distance(fronts, members, matrices, walk, ledger, 2 * budget, stop)
+    if tally is not None and ledger is not None and not mean < 0:
+        tally[:, N_REACHED], tally[:, FARNESS] = ledger.reach - 1, ledger.credit
+    return mean

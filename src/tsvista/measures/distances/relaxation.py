@@ -17,6 +17,7 @@ from tsvista.graphs.arcs import Arcs
 from tsvista.measures.distances.search import ECCENTRICITY, FARNESS, HARMONIC, N_REACHED
 from tsvista.measures.distances.simd import (
     FLOAT_LANES,
+    aligned,
     below,
     chosen,
     float_lesser,
@@ -58,8 +59,7 @@ def sweep_for(arcs: Arcs) -> Sweep:
 
 def vectors(count: int) -> Floats:
     """Room for so many vectors, none of which shares a cache line with another."""
-    room = np.empty(count * FLOAT_LANES + 8)
-    return room[-room.ctypes.data % 64 // 8 :][: count * FLOAT_LANES]
+    return aligned(count * FLOAT_LANES, np.float64)
 
 
 def is_brief_sweep(arcs: Arcs) -> bool:

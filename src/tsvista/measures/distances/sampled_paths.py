@@ -28,9 +28,24 @@ def estimate_path_length(
 ) -> Estimate:
     """Estimate `mean_path_length` from the distances of `n_sources` random nodes to all others.
 
-    The time is that of so many searches, whatever the graph's shape. Weighted and directed graphs
-    are refused.
+    The time is that of so many searches, whatever the graph's shape.
 
+    Parameters
+    ----------
+    graph
+        Without weights or direction. A multilayer graph is measured as one graph.
+    n_sources
+        At least 2. With as many as there are nodes, the result is exact.
+    rng
+        The seed of the sample.
+
+    Returns
+    -------
+    Estimate
+        The `value` and its `standard_error`, as a named tuple.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> value, error = tv.measures.estimate_path_length(tv.hvg(range(2999)))
     >>> abs(value - 1000) < 3 * error < 50

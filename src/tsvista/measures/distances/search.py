@@ -7,6 +7,7 @@ first arrival and their last are looked at. Nodes are renumbered by first arriva
 those a band that moves through memory in order.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,12 +15,15 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Floats
 from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import as_index, signed
-from tsvista.graphs.adjacency import CsrAdjacency, most_targets
-from tsvista.measures.distances.simd import LANES, either, load, set_bits, store
+from tsvista._runtime.memory import fits_in_memory
+from tsvista._runtime.threads import n_sharing, run_stoppable, share_out
+from tsvista.graphs.adjacency import CsrAdjacency
+from tsvista.measures.distances.simd import LANES, aligned, either, load, set_bits, store
 
 _SOURCES = 64 * LANES
 _MOST_SAMPLED_BALLS = 32
 _EDGES_WORTH_A_NODE = 8
+_BYTES_PER_NODE = 6 * 4 + 2 * 8 * LANES
 _UNSEEN = 0xFFFFFFFF
 
 N_REACHED, FARNESS, HARMONIC, ECCENTRICITY = range(4)
@@ -42,63 +46,85 @@ class Search(NamedTuple):
     """For odd and for even steps, a vector at each place: the sources within that many steps."""
 
 
-def is_brief_search(graphs: CsrAdjacency) -> bool:
-    """Whether even a search from each node in turn would end within a second."""
-    return (graphs.starts.shape[1] - 1) * len(graphs.targets) < 2**30
+def means_by_search(graphs: CsrAdjacency, tally: Floats | None = None) -> Floats:
+    """The mean distance of connected pairs in each graph. A batch of one can add to a `tally`."""
+    n_nodes, n_targets = graphs.starts.shape[1] - 1, graphs.most_targets()
+    is_brief = n_nodes * n_targets * len(graphs.starts) < 2**30  # even from each node in turn
+    bytes_per_share = _BYTES_PER_NODE * n_nodes + 4 * n_targets
+    n_shares = 1 if is_brief or tally is not None else n_sharing()
+    while n_shares > 1 and not fits_in_memory(n_shares * bytes_per_share):
+        n_shares //= 2
+    sums = np.zeros((n_shares, len(graphs.starts), 2), np.int64)
+
+    def search_share(share: int) -> None:
+        nodes, bits = np.zeros((6, n_nodes + 1), np.uint32), aligned(2 * n_nodes * LANES, np.int64)
+        search = Search._make([*nodes, np.empty(n_targets, np.uint32), bits.reshape(2, -1)])
+        given = (*graphs, search, share, n_shares, tally, sums[share])
+        run_stoppable(_search_each, *given, brief=is_brief)
+
+    share_out([partial(search_share, share) for share in range(n_shares)])
+    distances, pairs = sums.sum(axis=0).T
+    return distances / np.where(pairs, pairs, np.nan)
 
 
 @kernel
-def mean_by_search(
-    starts: Array, targets: Array, tally: Floats | None, means: Floats, stop: Array
+def _search_each(
+    starts: Array,
+    targets: Array,
+    search: Search,
+    share: int,
+    n_shares: int,
+    tally: Floats | None,
+    sums: Array,
+    stop: Array,
 ) -> None:
-    """Write the mean distance of connected pairs for each graph whose mean is negative so far.
-
-    For a batch of one, add to `tally` if there is one. With None, that code is not compiled.
-    """
+    """Add up the distances and the pairs of a share of the balls. A tally of None is free."""
     n = starts.shape[1] - 1
-    nodes, copy = np.zeros((6, n + 1), np.uint32), np.empty(most_targets(starts), np.uint32)
-    bits = np.empty((2, n * LANES), np.int64)
-    search = Search(nodes[0], nodes[1], nodes[2], nodes[3], nodes[4], nodes[5], copy, bits)
-    for graph in range(len(means)):
-        if means[graph] < 0:
-            total, pairs = 0.0, 0.0
-            for v in range(n):
-                search.was_source[v], search.place[v] = 0, _UNSEEN
-            for centre in range(n):
-                if not search.was_source[centre] and not stop[0]:
-                    n_sources = _choose_sources(centre, starts[graph], targets, search)
-                    size = _renumber(n_sources, starts[graph], targets, search)
-                    total += _spread(n_sources, size, search, tally, stop)
-                    pairs += n_sources * (size - 1)
-            means[graph] = total / pairs
+    for graph in range(len(sums)):
+        start, n_balls = starts[graph], 0
+        for v in range(n):
+            search.was_source[v], search.place[v] = 0, _UNSEEN
+        for centre in range(n):
+            if not search.was_source[centre] and not stop[0]:
+                n_sources, n_balls = _choose_sources(centre, start, targets, search), n_balls + 1
+                if n_balls % n_shares == share:
+                    size = _renumber(n_sources, start, targets, search)
+                    sums[graph, 0] += _spread(n_sources, size, search, tally, stop)
+                    sums[graph, 1] += n_sources * (size - 1)
 
 
-@kernel
-def expected_steps(starts: Array, targets: Array, steps: Floats) -> None:
-    """About how many edges `mean_by_search` would follow in each graph.
+def expected_steps(graphs: CsrAdjacency) -> Floats:
+    """About how many edges the search would follow in each graph.
 
     A node stays in the band for as long as a ball of sources is wide, which a few balls show. In
     a chain that is hundreds of steps, and in the graph of noise a handful.
     """
-    n = starts.shape[1] - 1
-    ball, seen = np.empty(_SOURCES, np.uint32), np.zeros(n, np.uint32)
-    n_balls = min(n // (4 * _SOURCES) + 1, _MOST_SAMPLED_BALLS)
-    for graph in range(len(steps)):
-        start, radii = starts[graph], 0
+    starts, n = graphs.starts, graphs.starts.shape[1] - 1
+    radii, n_balls = np.zeros(len(starts)), min(n // (4 * _SOURCES) + 1, _MOST_SAMPLED_BALLS)
+    _add_radii(*graphs, n_balls, np.empty(_SOURCES, np.uint32), np.zeros(n, np.uint32), radii)
+    per_step = starts[:, n] - starts[:, 0] + _EDGES_WORTH_A_NODE * float(n)
+    return n / _SOURCES * (radii / n_balls + 2) * per_step
+
+
+@kernel
+def _add_radii(
+    starts: Array, targets: Array, n_balls: int, ball: Array, seen: Array, radii: Floats
+) -> None:
+    n = len(seen)
+    for graph in range(len(radii)):
+        start = starts[graph]
         for sample in range(n_balls):
             centre, mark = n * (2 * sample + 1) // (2 * n_balls), graph * n_balls + sample + 1
             ball[0], seen[centre] = centre, mark
             head, level_end, count = 0, 0, 1
             while head < count < _SOURCES:
                 if head == level_end:
-                    radii, level_end = radii + 1, count
+                    radii[graph], level_end = radii[graph] + 1, count
                 for edge in range(start[ball[head]], start[ball[head] + 1]):
                     if seen[targets[edge]] != mark and count < _SOURCES:
                         ball[count], seen[targets[edge]] = targets[edge], mark
                         count += 1
                 head += 1
-        per_step = start[n] - start[0] + _EDGES_WORTH_A_NODE * float(n)
-        steps[graph] = n / _SOURCES * (radii / n_balls + 2) * per_step
 
 
 @step
@@ -160,7 +186,9 @@ def _spread(n_sources: int, size: int, search: Search, tally: Floats | None, sto
             for parity in range(2):
                 store(reached_by[parity], cleared * LANES, 0)
                 if cleared < n_sources:
-                    reached_by[parity, cleared * LANES + (cleared >> 6)] = 1 << (cleared & 63)
+                    reached_by[parity, cleared * LANES + (cleared >> 6)] = signed(1) << (
+                        cleared & 63
+                    )
             cleared += 1
         while last < size and level[last] == distance:
             total += distance * n_sources  # each source takes at least this many steps

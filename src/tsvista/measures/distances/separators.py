@@ -1,13 +1,13 @@
-"""The sum of all distances, from the tree of bags that elimination leaves.
+"""The sum of all distances, from the tree of fronts.
 
-Every path out of a subtree passes its bag. So a node of the subtree matters to the outside only
-through its *profile*: its distances to the bag, less the shortest. Few profiles occur, and nodes
-that share one travel up the tree as one group. Where subtrees meet, each pair of groups settles
-all its pairs of nodes at once.
+Every path out of a subtree passes its boundary. So a node of the subtree matters to the outside
+only through its *profile*: its distances to the boundary, less the shortest. Few profiles occur,
+and nodes that share one travel up the tree as one *group*. Where subtrees meet, each pair of groups
+settles all its pairs of nodes at once. What a profile leaves off is owed to every node outside.
 
-Each node has a *lane* that no other node of its bag has. A *row* holds a distance in the lane of
-each node of a bag and `_FAR` in the others, and is mostly one vector wide. One walk does both
-jobs: going down it finds each node's true distances to its bag, and coming up it merges groups.
+Groups are columns, so that a vector holds the distances of a *tile* of groups to one member of a
+front. Where a boundary is long, a column needs few of its nodes, its *access nodes*: its way to any
+other passes one of those.
 
 For each node's own sum, what a group settles is *credited* to one member, its leader. When groups
 merge, the leader that steps down keeps the difference, and gets the rest back at the end. Without
@@ -19,372 +19,345 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array
-from tsvista._runtime.compile import step
-from tsvista._runtime.integers import as_index, lowest_bit, signed
-from tsvista.measures.distances.elimination import NO_ROOM, NOWHERE, TOO_COSTLY, Bags, Remaining
+from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.integers import as_index, signed
+from tsvista._runtime.records import Record, record
+from tsvista.measures.distances.elimination import NO_ROOM, TOO_COSTLY
 from tsvista.measures.distances.simd import (
-    LANES,
-    any_bits,
-    both,
-    differences,
-    greater,
-    least,
+    ROW_LANES,
+    Vector,
+    aligned,
     lesser,
     load,
-    negative_lanes,
+    minus,
     plus,
     store,
-    summed,
     times,
-    with_lane,
+    widened,
 )
 
-MAX_BAG = 1024
-_FAR = 1 << 29
-MAX_NODES = _FAR // 2
-_BUCKET_BITS = 14
-_WORK_PER_GROUP = 8
-_MANY_GROUPS = 24
-_TILE = 512
-_MIXERS = np.full(MAX_BAG + LANES, 0x2C9277B5, np.int32).cumprod(dtype=np.int32)
+_MIXER = 0x2C9277B5
+_BUCKETS_PER_GROUP = 4
+_MARGIN = ROW_LANES
+"""Vectors reach this far beyond either end of a row."""
+_MOST_WAYS = 1 << 15
+_WORTH_PRUNING = 256
+"""So many groups repay the search for the access nodes of the columns that they meet."""
+_WORK_PER_CELL = 3
+"""The walk counts its work in sums of two vectors, each worth half a step of the search."""
+_GROUPS_PER_BOUNDARY_NODE = 16
+_STEPS_PER_PROFILE_CELL, _MATRIX_CELLS_PER_STEP = 7, 24
 
-
-class Tree(NamedTuple):
-    """The bags' tree, by rank."""
-
-    parent: Array
-    child: Array
-    sibling: Array
-    size: Array
-    width: Array
-    """That of the node's rows, which is a multiple of `LANES`."""
-    frame: Array
-    """Where the node's part of the stack begins."""
+_GROUP = record(np.uint32, "n_nodes leader column bucket")
+"""While a front's groups merge, those that stay know their `column` and their `bucket`."""
+_WAY = record(np.uint32, "row length")
 
 
 class Walk(NamedTuple):
-    """A group is a row, followed by its count of nodes."""
+    """Both `groups` and `stack` hold those of the fronts whose parent is still to come."""
 
+    groups: Array
     stack: Array
-    """For each open node: the row of `between` that it covers, itself as a group, and then the
-    groups of its finished children."""
-    merged: Array
-    between: Array
-    """The true distances among the open node and its bag, by lane."""
+    """A front's profiles are a row of `stride` cells for each node of its boundary."""
+    table: Array
+    """The same for all members of one front. Its columns are the children's groups, and then the
+    members, of which those of the boundary count as no node."""
+    tile: Array
+    rows: Array
+    """Where the nodes of a child's boundary have their rows in the table."""
+    ways: Array
+    """Some columns' access nodes, as rows of the tile, with the distances to them."""
+    ends: Array
+    """Where each of those columns' ways end."""
+    sums: Array
     buckets: Array
-    mixers: Array
-    taken_by: Array
-    columns: Array
 
 
 class Ledger(NamedTuple):
-    """Each node's sum of distances, by rank."""
+    """Each node's sum of distances, and the size of its component."""
 
     credit: Array
     reach: Array
-    leader: Array
-    """That of the group at each place of the stack."""
-    merged_leader: Array
     follows: Array
     """Rows of a node that stepped down and its new leader, in order. The last row counts them."""
 
 
-def ledger_for(walk: Walk, n_nodes: int) -> Ledger:
-    """Arrays for one walk. Of the long ones it touches only the start."""
-    return Ledger(
-        np.zeros(n_nodes, np.int64),
-        np.ones(n_nodes, np.int64),
-        np.empty(len(walk.stack), np.uint32),
-        np.empty(n_nodes, np.uint32),
-        np.zeros((n_nodes + 1, 2), np.uint32),
-    )
+def expected_work(fronts: Array) -> float:
+    """The steps of a search that take as long as these fronts, unless there are long rings."""
+    boundary, size = fronts["n_boundary"], fronts["n_members"].astype(float)
+    n_groups = np.minimum(fronts["n_nodes"], _GROUPS_PER_BOUNDARY_NODE * boundary)
+    in_matrices = (size - boundary) @ (size * size) / _MATRIX_CELLS_PER_STEP
+    return in_matrices + _STEPS_PER_PROFILE_CELL * (n_groups @ boundary)
 
 
-def workspace(spent: Remaining) -> tuple[Tree, Walk]:
-    """Arrays for the walk. The large ones are elimination's, which is done with them by then."""
-    widest = min(len(spent.first), MAX_BAG) + LANES
-    tree = Tree(
-        spent.first, spent.size, spent.room, spent.least_degree, spent.last_link, spent.slot
-    )
-    return tree, Walk(
-        spent.pool.view(np.int32),
-        spent.links.view(np.int32),
-        np.empty(widest * widest, np.int32),
-        np.zeros(1 << _BUCKET_BITS, np.uint32),
-        _MIXERS,
+def walk_for(fronts: Array, n_nodes: int, room: int, kind: type) -> Walk:
+    """Arrays with enough cells of this kind if no groups merge, but with `room` at most."""
+    widest, slack = int(fronts["n_members"].max()), 4 * _MARGIN
+    n_cells = (n_nodes + slack) * widest + (widest + slack) * int(fronts["n_boundary"].sum())
+    return Walk(
+        np.empty(n_nodes + widest, _GROUP),
+        np.empty(min(n_cells, room), kind),
+        aligned(min((n_nodes + slack + 1) * widest + _MARGIN, room), kind),
+        aligned(widest * ROW_LANES, kind),
         np.empty(widest, np.uint32),
-        np.empty((widest, _TILE), np.int32),
+        np.empty(_MOST_WAYS + widest, _WAY),
+        np.empty(_MOST_WAYS + 1, np.uint32),
+        np.zeros(ROW_LANES, f"u{2 * np.dtype(kind).itemsize}"),
+        np.zeros(_BUCKETS_PER_GROUP * n_nodes, np.uint32),
     )
 
 
-@step
+def ledger_for(n_nodes: int) -> Ledger:
+    """An empty ledger."""
+    credit, reach = np.zeros((2, n_nodes), np.int64)
+    return Ledger(credit, reach, np.zeros((n_nodes + 1, 2), np.uint32))
+
+
+@kernel
 def mean_distance(
-    bags: Bags, widest: int, tree: Tree, walk: Walk, ledger: Ledger | None, budget: int, stop: Array
+    fronts: Array,
+    members: Array,
+    matrices: Array,
+    walk: Walk,
+    ledger: Ledger | None,
+    budget: int,
+    stop: Array,
 ) -> float:
-    """The mean distance of connected pairs, or `NO_ROOM` or `TOO_COSTLY`."""
-    _plant(bags, tree, walk.taken_by)
-    side = (widest + LANES - 1) & -LANES
-    for at in range(0, side * side, LANES):
-        store(walk.between, at, 0)
-    total, pairs = 0.0, 0.0
-    for root in range(len(bags.rank) - 1):
-        if tree.parent[root] != NOWHERE or tree.size[root] == 1:
-            continue
-        reach = signed(tree.size[root])
-        pairs += reach * (reach - 1) / 2
-        v, top, descending, owed_to_all = as_index(root), signed(0), True, 0
-        while True:
-            width, lane = signed(tree.width[v]), bags.entries[as_index(bags.starts[v + 1] - 1)]
-            if descending:
-                if top + 2 * width >= len(walk.stack):
-                    return NO_ROOM
-                tree.frame[v] = top
-                _enter(v, lane, top, width, side, bags, walk)
-                if ledger is not None:
-                    ledger.leader[top + width] = v
-                top += 2 * width + 1
-                if tree.child[v] != NOWHERE:
-                    _write_lane(walk.between, side, lane, walk.stack, top - width - 1, width)
-                    v = tree.child[v]
-                    continue
-            parent, frame = tree.parent[v], signed(tree.frame[v])
-            if parent == NOWHERE:
-                if ledger is not None:
-                    _pay_out(ledger, frame + width, top, width, owed_to_all, reach)
-                break
-            if not descending:
-                _write_lane(walk.between, side, lane, walk.stack, frame, width)
-            if top - frame > len(walk.merged):
-                return NO_ROOM
-            outside = reach - tree.size[v]
-            offsets, n_groups = _regroup(frame + width, top, width, lane, walk, ledger, outside)
-            wider = signed(tree.width[parent])
-            first, top = tree.frame[parent] + wider, frame + n_groups * (wider + 1)
-            if top > len(walk.stack):
-                return NO_ROOM
-            n_absent = _extend(n_groups, width, first, frame, wider, side, walk)
-            is_few = ledger is not None or min(top - frame, frame - first) < _MANY_GROUPS * wider
-            n_known = signed(bags.starts[v + 1] - bags.starts[v])
-            meeting = (frame - first) // (wider + 1) * (wider if is_few else n_known)
-            budget -= n_groups * (meeting + (n_absent + _WORK_PER_GROUP) * wider) // LANES
+    """The mean distance of connected pairs, or `NO_ROOM` or `TOO_COSTLY`.
+
+    Three times the longest distance in `matrices` must fit a cell, and that times the number of
+    nodes must fit one of `walk.sums`.
+    """
+    total, pairs, owed_to_all, fronts[0].profiles = 0.0, 0.0, 0, _MARGIN
+    for at in range(1, len(fronts)):
+        front, child, before = fronts[at], fronts[at - 1], fronts[fronts[at].before]
+        front.first_group = before.first_group + before.n_groups
+        front.profiles = before.profiles + before.stride * before.n_boundary
+        # Until they merge, the front's groups are all the columns of its table.
+        front.n_groups = child.first_group + child.n_groups - front.first_group + front.n_members
+        # An odd number of vectors spreads a column over the processor's cache.
+        front.stride = (front.n_groups + 2 * _MARGIN) & -ROW_LANES | ROW_LANES
+        if _MARGIN + front.stride * front.n_members > len(
+            walk.table
+        ) or front.profiles + front.stride * front.n_boundary > len(walk.stack):
+            return NO_ROOM
+        total += _add_members(front, members, matrices, walk, ledger)
+        below = at - 1
+        while below != front.before:
+            child = fronts[below]
+            distances, budget = _meet(child, front, members, matrices, walk, ledger, budget, stop)
             if budget < 0 or stop[0]:
                 return TOO_COSTLY
-            if ledger is not None:  # the offsets are owed to all but these groups
-                owed_to_all += int(offsets)
-                for group in range(n_groups):
-                    ledger.leader[frame + group * (wider + 1)] = ledger.merged_leader[group]
-                    ledger.credit[ledger.merged_leader[group]] -= int(offsets)
-            if is_few:
-                total += _meet_few(walk.stack, first, frame, top, wider, ledger, stop)
-            else:
-                total += _meet_many(walk, first, frame, top, wider, width, stop)
-            total += offsets * outside
-            descending = tree.sibling[v] != NOWHERE
-            v = tree.sibling[v] if descending else parent
+            total, below = total + distances, child.before
+        owed = _regroup(front, walk, ledger)
+        total += np.float64(owed) * (front.reach - front.n_nodes)
+        if ledger is not None:  # the offsets are owed to all but these groups
+            owed_to_all += owed
+            for group in range(front.first_group, front.first_group + front.n_groups):
+                ledger.credit[walk.groups[group].leader] += -owed if front.parent else owed_to_all
+            owed_to_all *= front.parent > 0
+        if not front.parent:
+            pairs, front.n_groups = pairs + front.reach * (front.reach - 1) / 2, 0
+    if ledger is not None:
+        for at in range(signed(ledger.follows[-1, 0]) - 1, -1, -1):
+            ledger.credit[ledger.follows[at, 0]] += ledger.credit[ledger.follows[at, 1]]
     return total / pairs
 
 
 @step
-def _plant(bags: Bags, tree: Tree, taken_by: Array) -> None:
-    """Put lanes in place of the bags' nodes. A parent is the first of the bag to be removed."""
-    n, lanes = len(bags.rank) - 1, tree.frame
-    for lane in range(len(taken_by)):
-        taken_by[lane] = NOWHERE
-    for back in range(n):
-        v = as_index(n - 1 - back)
-        parent, highest, own = as_index(NOWHERE), 0, as_index(bags.starts[v + 1] - 1)
-        for at in range(bags.starts[v], own):
-            rank = bags.rank[as_index(bags.entries[at])]
-            bags.entries[at] = bags.entries[at] >> 32 << 32 | signed(lanes[rank])
-            parent, highest = min(parent, rank), max(highest, signed(lanes[rank]))
-            taken_by[lanes[rank]] = v
-        lane = 0
-        while taken_by[as_index(lane)] == v:
-            lane += 1
-        bags.entries[own] = lanes[v] = lane
-        tree.width[v] = (max(highest, lane) + LANES) & -LANES
-        tree.parent[v], tree.child[v], tree.size[v] = parent, NOWHERE, 1
-    for v in range(n):
-        above = tree.parent[v]
-        if above != NOWHERE:
-            tree.sibling[v], tree.child[above] = tree.child[above], v
-            tree.size[above] += tree.size[v]
-
-
-@step
-def _enter(v: int, lane: int, frame: int, width: int, side: int, bags: Bags, walk: Walk) -> None:
-    """Begin v's frame. Its way to each node of its bag starts with a shortcut to one of them."""
-    for at in range(0, width, LANES):
-        covered = load(walk.between, lane * side + at)
-        shortest = outside = greater(covered, _FAR)
-        for via in range(bags.starts[v], as_index(bags.starts[v + 1] - 1)):
-            length, other = bags.entries[via] >> 32, signed(as_index(bags.entries[via]))
-            shortest = lesser(shortest, plus(load(walk.between, other * side + at), length))
-            outside = with_lane(outside, other - at, 0)
-        store(walk.stack, frame + at, covered)
-        store(walk.stack, frame + width + at, with_lane(greater(shortest, outside), lane - at, 0))
-    walk.stack[np.uint64(frame + 2 * width)] = 1
-
-
-@step
-def _write_lane(between: Array, side: int, lane: int, rows: Array, row: int, width: int) -> None:
-    for at in range(0, width, LANES):
-        store(between, lane * side + at, load(rows, row + at))
-        for other in range(LANES):
-            between[as_index((at + other) * side + lane)] = rows[np.uint64(row + at + other)]
-
-
-@step
-def _regroup(
-    first: int, top: int, width: int, lane: int, walk: Walk, ledger: Ledger | None, outside: int
-) -> tuple[float, int]:
-    """Drop a lane from the groups on the stack, and merge those that are now alike.
-
-    Returns the sum of what was taken off the nodes' rows, and the number of groups in `merged`.
-    Two profiles may share a bucket and so hide each other, which only leaves a merge for later.
-    """
-    stack, merged = walk.stack, walk.merged
-    offsets, n_groups, row = 0.0, 0, first
-    while row < top:
-        new, count = n_groups * (width + 1), stack[np.uint64(row + width)]
-        offset, digest, differs = _FAR, 0, 0
-        for at in range(0, width, LANES):
-            offset = min(offset, least(with_lane(load(stack, row + at), lane - at, _FAR)))
-        for at in range(0, width, LANES):
-            distances = with_lane(load(stack, row + at), lane - at, _FAR)
-            profile = greater(plus(distances, -offset), both(distances, _FAR))
-            store(merged, new + at, profile)
-            digest += summed(times(profile, load(walk.mixers, at)))
-        bucket = as_index(digest) >> as_index(32 - _BUCKET_BITS)
-        group = min(signed(walk.buckets[bucket]), n_groups)
-        for at in range(0, width, LANES):
-            old = load(merged, group * (width + 1) + at)
-            differs |= any_bits(differences(old, load(merged, new + at)))
-        group = walk.buckets[bucket] = n_groups if differs else group
-        merged[np.uint64(new + width)] = 0
-        merged[np.uint64(group * (width + 1) + width)] += count
-        if ledger is not None:
-            _carry_credit(ledger, ledger.leader[row], offset * outside, group, group == n_groups)
-        n_groups += group == n_groups
-        offsets += np.float64(offset) * count
-        row += width + 1
-    return offsets, n_groups
-
-
-@step
-def _carry_credit(ledger: Ledger, leader: int, credit: int, group: int, is_new: bool) -> None:
-    ledger.credit[leader] += credit
-    if is_new:
-        ledger.merged_leader[group] = leader
-    else:
-        at, successor = ledger.follows[-1, 0], ledger.merged_leader[group]
-        ledger.credit[leader] -= ledger.credit[successor]
-        ledger.follows[at, 0], ledger.follows[at, 1] = leader, successor
-        ledger.follows[-1, 0] += 1
-
-
-@step
-def _pay_out(ledger: Ledger, first: int, top: int, width: int, owed: int, reach: int) -> None:
-    """Finish the sums of a component, whose last groups are on the stack."""
-    for row in range(first, top, width + 1):
-        ledger.credit[ledger.leader[row]] += owed
-        ledger.reach[ledger.leader[row]] = reach
-    for at in range(signed(ledger.follows[-1, 0]) - 1, -1, -1):
-        node, leader = ledger.follows[at, 0], ledger.follows[at, 1]
-        ledger.credit[node] += ledger.credit[leader]
-        ledger.reach[node] = reach
-    ledger.follows[-1, 0] = 0
-
-
-@step
-def _extend(
-    n_groups: int, width: int, parent: int, fresh: int, wider: int, side: int, walk: Walk
+def _add_members(
+    front: Record, members: Array, matrices: Array, walk: Walk, ledger: Ledger | None
 ) -> int:
-    """Stack the merged groups from `fresh` on, with all the lanes of the row at `parent`.
-
-    Returns the number of lanes that they lacked.
-    """
-    stack, merged, known, n_absent = walk.stack, walk.merged, min(width, wider), 0
-    for group in range(n_groups):
-        profile, row = group * (width + 1), fresh + group * (wider + 1)
-        for at in range(0, wider, LANES):
-            if at < known:
-                store(stack, row + at, load(merged, profile + at))
-            else:
-                store(stack, row + at, _FAR)
-        stack[np.uint64(row + wider)] = merged[np.uint64(profile + width)]
-    for lanes in range(0, wider, LANES):
-        absent = negative_lanes(plus(load(stack, parent + lanes), -_FAR))
-        absent &= ~negative_lanes(plus(load(stack, fresh + lanes), -_FAR))
-        while absent:
-            lane, absent, n_absent = lanes + lowest_bit(absent), absent & absent - 1, n_absent + 1
-            for group in range(n_groups):
-                shortest = _shortest(merged, group * (width + 1), walk.between, lane * side, known)
-                stack[np.uint64(fresh + group * (wider + 1) + lane)] = shortest
-    return n_absent
+    """Write the table's last columns. Returns the sum of the distances among the pivots."""
+    first, end, total = front.n_boundary, front.n_members, 0
+    for lane in range(end):
+        row, written = front.matrix + lane * front.width, _MARGIN + lane * front.stride
+        for at in range(0, end, ROW_LANES):
+            store(walk.table, written + front.n_groups - end + at, load(matrices, row + at))
+        group, distances = walk.groups[front.first_group + front.n_groups - end + lane], 0
+        for other in range(first if lane >= first else end, end):
+            distances += matrices[np.uint64(row + other)]
+        group.n_nodes, total = lane >= first, total + distances
+        if ledger is not None and lane >= first:
+            node = group.leader = members[front.members + lane]
+            ledger.credit[node] += distances
+            ledger.reach[node] = front.reach
+    return total >> 1
 
 
 @step
-def _meet_few(
-    stack: Array, first: int, fresh: int, top: int, width: int, ledger: Ledger | None, stop: Array
-) -> float:
-    """The distances from the nodes of the groups before `fresh` to those of the groups after."""
-    total, one = 0.0, first
-    while one < fresh:
-        distances, two = 0, fresh
-        while two < top:
-            shortest = _shortest(stack, one, stack, two, width)
-            distances += stack[np.uint64(two + width)] * shortest
-            if ledger is not None:
-                ledger.credit[ledger.leader[np.uint64(two)]] += stack[one + width] * shortest
-            two += width + 1
+def _meet(
+    child: Record,
+    front: Record,
+    members: Array,
+    matrices: Array,
+    walk: Walk,
+    ledger: Ledger | None,
+    budget: int,
+    stop: Array,
+) -> tuple[float, int]:
+    """Write the child's groups into the table, before the columns that are there so far.
+
+    Returns the sum of the distances from its nodes to theirs, and what is left of the budget.
+    """
+    groups, stack, table, tile, rows, ways, ends, sums, _ = walk
+    size, base, stride, total = child.n_boundary, front.first_group, front.stride, 0.0
+    own, first_member = child.first_group - base, front.n_groups - front.n_members
+    for at in range(size):
+        rows[at] = _MARGIN + members[as_index(child.members + at)] * stride
+    prunes, start = child.n_groups >= _WORTH_PRUNING, own + child.n_groups
+    while start < front.n_groups and budget >= 0 and not stop[0]:
+        end, n_ways = front.n_groups, size * (front.n_groups - start)
+        if prunes:
+            end = n_ways = 0
+            while start + end < front.n_groups and n_ways < _MOST_WAYS:
+                n_ways = _add_access_nodes(start + end, n_ways, child, matrices, walk)
+                ends[as_index(end)], end = n_ways, end + 1
+            end += start
+        n_tiles = child.n_groups // ROW_LANES + 1
+        budget -= n_tiles * (n_ways + _WORK_PER_CELL * (end - start))
+        budget -= prunes * _WORK_PER_CELL * (end - start) * size + n_ways * size // ROW_LANES
+        # From the last tile to the first, which may spill over columns that are yet to be written.
+        for first in range(child.n_groups - ROW_LANES, -ROW_LANES, -ROW_LANES):
+            for at in range(size):
+                store(tile, at * ROW_LANES, load(stack, child.profiles + at * child.stride + first))
+            distances, way = times(load(sums, 0), 0), as_index(0)
+            for column in range(start, end):
+                if prunes:
+                    shortest = _through_some(tile, ways, way, ends[as_index(column - start)])
+                    way = ends[as_index(column - start)]
+                else:
+                    shortest = _through_all(tile, table, column, rows, size)
+                if column >= first_member:
+                    store(table, _MARGIN + (column - first_member) * stride + own + first, shortest)
+                other = groups[as_index(base + column)]
+                distances = plus(distances, times(widened(shortest), other.n_nodes))
+                if ledger is not None and other.n_nodes:
+                    store(sums, 0, widened(shortest))
+                    ledger.credit[other.leader] += int(_weighed(child, first, walk, None))
+            store(sums, 0, distances)
+            total += _weighed(child, first, walk, ledger)
+        start = end
+    return total, budget - _WORK_PER_CELL * child.n_groups * size
+
+
+@step
+def _through_all(tile: Array, table: Array, column: int, rows: Array, size: int) -> Vector:
+    """The distances from a tile's groups to a column, by the best node of their boundary."""
+    shortest = plus(load(tile, 0), table[np.uint64(column + rows[0])])
+    for at in range(1, size):
+        onwards = table[np.uint64(column + rows[at])]
+        shortest = lesser(shortest, plus(load(tile, at * ROW_LANES), onwards))
+    return shortest
+
+
+@step
+def _through_some(tile: Array, ways: Array, first: int, end: int) -> Vector:
+    """The same by the best of the column's access nodes."""
+    shortest = plus(load(tile, ways[first].row), ways[first].length)
+    for at in range(as_index(first + 1), end):
+        shortest = lesser(shortest, plus(load(tile, ways[at].row), ways[at].length))
+    return shortest
+
+
+@step
+def _add_access_nodes(column: int, used: int, child: Record, matrices: Array, walk: Walk) -> int:
+    """List those of a column in the child's boundary. Returns the number of ways so far."""
+    table, rows, ways, size = walk.table, walk.rows, walk.ways, child.n_boundary
+    by_another = walk.tile  # the column's distance to each node, by way of one listed so far
+    for at in range(0, size, ROW_LANES):
+        store(by_another, at, -1)
+    end = used
+    for lane in range(size):
+        length, known = table[np.uint64(column + rows[lane])], by_another[lane]
+        if length < known:
+            row = child.matrix + lane * child.width
+            for at in range(0, size, ROW_LANES):
+                through = plus(load(matrices, row + at), length)
+                store(by_another, at, lesser(load(by_another, at), through))
+            way, by_another[lane] = ways[as_index(end)], known
+            way.row, way.length, end = lane, length, end + 1
+    for at in range(used, end):  # a later node may have made an earlier one needless
+        way, new = ways[as_index(at)], ways[as_index(used)]
+        used += way.length < by_another[way.row]
+        new.row, new.length = way.row * ROW_LANES, way.length
+    return used
+
+
+@step
+def _weighed(child: Record, first: int, walk: Walk, ledger: Ledger | None) -> float:
+    """Add up `sums`, each for all the nodes of its group in a tile, and credit it to them."""
+    total = 0.0
+    for at in range(max(-first, 0), ROW_LANES):
+        group, distances = walk.groups[as_index(child.first_group + first + at)], walk.sums[at]
+        total += np.float64(distances) * group.n_nodes
         if ledger is not None:
-            ledger.credit[ledger.leader[one]] += distances
-            if stop[0]:
-                break
-        total += np.float64(stack[np.uint64(one + width)]) * distances
-        one += width + 1
+            ledger.credit[group.leader] += signed(distances)
     return total
 
 
 @step
-def _meet_many(
-    walk: Walk, first: int, fresh: int, top: int, width: int, known: int, stop: Array
-) -> float:
-    """The same sum with the earlier rows turned into columns, so that a vector holds eight pairs.
+def _regroup(front: Record, walk: Walk, ledger: Ledger | None) -> int:
+    """Turn the table's columns into profiles, and put one of each kind on the stack.
 
-    Only the lanes that the fresh groups came with can be on a shortest way.
+    Returns the sum of what was taken off the nodes' distances. Two profiles may share a bucket and
+    so hide each other, which only leaves a merge for later.
     """
-    stack, lanes, n_lanes, total = walk.stack, walk.taken_by, 0, 0.0
-    for lane in range(min(known, width)):
-        lanes[n_lanes] = lane
-        n_lanes += walk.merged[lane] < _FAR
-    shortest, counts = walk.columns[n_lanes], walk.columns[n_lanes + 1]
-    for tile in range(first, fresh, _TILE * (width + 1)):
-        height = min((fresh - tile) // (width + 1), _TILE)
-        for one in range(height):
-            row = stack[tile + one * (width + 1) :]
-            shortest[one], counts[one] = _FAR, row[width]
-            for at in range(n_lanes):
-                walk.columns[at, one] = row[lanes[at]]
-        for two in range(fresh, top * (not stop[0]), width + 1):
-            distances = 0
-            for at in range(n_lanes):
-                column, rest = walk.columns[at], stack[two + lanes[at]]
-                for one in range(0, height, LANES):
-                    store(shortest, one, lesser(load(shortest, one), plus(load(column, one), rest)))
-            for one in range(height):
-                distances += signed(counts[one]) * shortest[one]
-                shortest[one] = _FAR
-            total += np.float64(stack[two + width]) * distances
-    return total
+    groups, stack, table, offsets, _, _, _, hashes, buckets = walk
+    base, stride, n_columns, n_groups, owed = front.first_group, front.stride, front.n_groups, 0, 0
+    end, n_buckets = _MARGIN + front.n_boundary * stride, _BUCKETS_PER_GROUP * n_columns
+    for column in range(n_columns):
+        lane, group = as_index(column & ROW_LANES - 1), groups[as_index(base + column)]
+        if not lane:
+            _take_off_offsets(_MARGIN + column, end, stride, table, offsets, hashes)
+        if not group.n_nodes:
+            continue
+        offset = signed(offsets[lane]) * (end > _MARGIN)
+        owed += offset * group.n_nodes
+        bucket = as_index(signed(as_index(hashes[lane])) * n_buckets >> 32)
+        alike = groups[as_index(base + min(signed(buckets[bucket]), n_groups))]
+        differs, row = (buckets[bucket] >= n_groups) | (alike.bucket != bucket), _MARGIN
+        while row < end and not differs:
+            differs = table[np.uint64(row + column)] != table[np.uint64(row + alike.column)]
+            row += stride
+        if ledger is not None:
+            ledger.credit[group.leader] += offset * (front.reach - front.n_nodes)
+        if differs:
+            new = groups[as_index(base + n_groups)]
+            new.n_nodes, new.leader = group.n_nodes, group.leader
+            new.column, new.bucket, buckets[bucket] = column, bucket, n_groups
+            n_groups += 1
+        else:
+            alike.n_nodes += group.n_nodes
+            if ledger is not None:
+                _step_down(group.leader, alike.leader, ledger)
+    front.n_groups, shift = n_groups, front.profiles - _MARGIN
+    for row in range(_MARGIN, end, stride):
+        for at in range(n_groups):
+            column = groups[np.uint64(base + at)].column
+            stack[np.uint64(shift + row + at)] = table[np.uint64(row + column)]
+    return owed
 
 
 @step
-def _shortest(rows: Array, row: int, others: Array, other: int, width: int) -> int:
-    """The distance between two nodes, through the best lane of their rows."""
-    through, at = plus(load(rows, row), load(others, other)), LANES
-    while at < width:
-        through = lesser(through, plus(load(rows, row + at), load(others, other + at)))
-        at += LANES
-    return least(through)
+def _take_off_offsets(
+    first: int, end: int, stride: int, table: Array, taken: Array, hashes: Array
+) -> None:
+    """Turn one vector of columns into profiles, and write what was `taken` off, and `hashes`."""
+    offsets = load(table, first)
+    digests = times(widened(offsets), 0)
+    for at in range(first, end, stride):
+        offsets = lesser(offsets, load(table, at))
+    for at in range(first, end, stride):
+        profiles = minus(load(table, at), offsets)
+        store(table, at, profiles)
+        digests = times(plus(digests, widened(profiles)), _MIXER)
+    store(taken, 0, offsets)
+    store(hashes, 0, digests)
+
+
+@step
+def _step_down(leader: int, successor: int, ledger: Ledger) -> None:
+    at = ledger.follows[-1, 0]
+    ledger.credit[leader] -= ledger.credit[successor]
+    ledger.follows[at, 0], ledger.follows[at, 1], ledger.follows[-1, 0] = leader, successor, at + 1

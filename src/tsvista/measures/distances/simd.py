@@ -1,28 +1,36 @@
-"""SIMD: eight integers as one value in a kernel, which the processor works on at once.
+"""SIMD: several numbers as one value in a kernel, which the processor works on at once.
 
-Numba turns only long loops into vector instructions, and the rows here are short. Where a
-function takes two vectors, the second may be a number, which then stands in every lane. A vector
-of floats is longer, and has operations of its own.
+Numba turns only long loops into vector instructions, and the rows here are short. A vector has
+`LANES` signed integers, `ROW_LANES` unsigned ones, or `FLOAT_LANES` floats. Where a function takes
+two vectors, the second may be a number, which then stands in every lane. In plain Python a vector
+is an array.
 """
 
+import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
+
+from tsvista._runtime.arrays import Array
+from tsvista._runtime.compile import instruction
 
 LANES = 8
+ROW_LANES = 32
 FLOAT_LANES = 32
 
 Vector: TypeAlias = Any
 
+_LANES_BY_KIND = {"i": LANES, "u": ROW_LANES, "f": FLOAT_LANES}
+
 
 class _VectorType(types.Type):
     def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        self.n_lanes = FLOAT_LANES if dtype == types.float64 else LANES
+        self.dtype, self.n_lanes = dtype, _LANES_BY_KIND[np.dtype(dtype.name).kind]
         super().__init__(f"tsvista_vector({dtype})")
 
 
@@ -33,13 +41,23 @@ class _VectorModel(models.PrimitiveModel):
         super().__init__(manager, kind, lanes)  # type: ignore[no-untyped-call]
 
 
-def _untyped_intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
-    return intrinsic(definition)
+def aligned(size: int, kind: type) -> Array:
+    """An empty array that begins with a line of the processor's cache, as its vectors then do."""
+    room: Array = np.empty(size + 64, kind)
+    return room[-room.ctypes.data % 64 // room.itemsize :][:size]
 
 
-@_untyped_intrinsic
+def _places(array: Array, at: int) -> Array:
+    return int(at) + np.arange(_LANES_BY_KIND[array.dtype.kind])
+
+
+def _like(vector: Vector, other: Any) -> Vector:
+    return np.asarray(other).astype(vector.dtype)
+
+
+@instruction(lambda array, at: array[_places(array, at)])
 def load(typing: Any, array: Any, at: Any) -> Any:
-    """`array[at : at + LANES]` of a flat array."""
+    """The vector that begins at `array[at]`, in a flat array."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, array, *values), align=1)
@@ -47,9 +65,9 @@ def load(typing: Any, array: Any, at: Any) -> Any:
     return _VectorType(array.dtype)(array, types.int64), generate
 
 
-@_untyped_intrinsic
+@instruction(lambda array, at, vector: array.put(_places(array, at), vector))
 def store(typing: Any, array: Any, at: Any, vector: Any) -> Any:
-    """Write `array[at : at + LANES]`."""
+    """Write the vector that begins at `array[at]`."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         lanes = _spread(context, builder, values[2], vector, _VectorType(array.dtype))
@@ -58,21 +76,7 @@ def store(typing: Any, array: Any, at: Any, vector: Any) -> Any:
     return types.none(array, types.int64, vector), generate
 
 
-@_untyped_intrinsic
-def with_lane(typing: Any, vector: Any, lane: Any, value: Any) -> Any:
-    """The vector with one lane set to a value. A lane outside it changes nothing."""
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        lanes, new = (
-            _spread(context, builder, *it, vector) for it in ((values[1], lane), (values[2], value))
-        )
-        is_chosen = builder.icmp_signed("==", lanes, lanes.type(list(range(LANES))))
-        return builder.select(is_chosen, new, values[0])
-
-    return vector(vector, lane, value), generate
-
-
-@_untyped_intrinsic
+@instruction(lambda a, b: sum(1 << int(lane) for lane in np.flatnonzero(a < b)))
 def below(typing: Any, a: Any, b: Any) -> Any:
     """Of floats: bit k is set if lane k of `a` is below that of `b`."""
 
@@ -83,7 +87,7 @@ def below(typing: Any, a: Any, b: Any) -> Any:
     return types.int64(a, b), generate
 
 
-@_untyped_intrinsic
+@instruction(lambda bits, a, b: np.where(bits >> np.arange(len(a)) & 1, a, b))
 def chosen(typing: Any, bits: Any, a: Any, b: Any) -> Any:
     """The lanes of `a` whose bits are set, and the other lanes of `b`."""
 
@@ -95,7 +99,11 @@ def chosen(typing: Any, bits: Any, a: Any, b: Any) -> Any:
     return a(types.int64, a, b), generate
 
 
-@_untyped_intrinsic
+def _sum_of_halves(a: Vector) -> float:
+    return _sum_of_halves(np.add(*np.split(a, 2))) if len(a) > 1 else a[0]
+
+
+@instruction(_sum_of_halves)
 def float_sum(typing: Any, a: Any) -> Any:
     """The lanes added in halves, so in the same order on every processor."""
 
@@ -109,39 +117,42 @@ def float_sum(typing: Any, a: Any) -> Any:
     return a.dtype(a), generate
 
 
-def _by_lane(operation: Callable[..., Any]) -> Callable[..., Vector]:
+@instruction(lambda a: a.astype(f"u{2 * a.itemsize}"))
+def widened(typing: Any, a: Any) -> Any:
+    """Unsigned lanes with twice the bits."""
+    wide = _VectorType(types.Integer.from_bitwidth(2 * a.dtype.bitwidth, signed=False))
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.zext(values[0], context.get_value_type(wide))
+
+    return wide(a), generate
+
+
+@instruction(lambda a: int(np.bitwise_count(a.view(np.uint8)).sum()))
+def set_bits(typing: Any, a: Any) -> Any:
+    """How many bits are set, in all the 64-bit lanes."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        counts = _llvm(builder, "ctpop", values[0].type, *values)
+        return _llvm(builder, "vector.reduce.add", counts.type.element, counts)
+
+    return types.int64(a), generate
+
+
+def _by_lane(in_python: Callable[..., Any], operation: Callable[..., Any]) -> Callable[..., Vector]:
     def definition(typing: Any, a: Any, b: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
             return operation(builder, values[0], _spread(context, builder, values[1], b, a))
 
         return a(a, b), generate
 
-    return _untyped_intrinsic(definition)
-
-
-def _over_lanes(operation: Callable[..., Any]) -> Callable[[Vector], int]:
-    def definition(typing: Any, a: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-            return context.cast(builder, operation(builder, *values), a.dtype, types.int64)
-
-        return types.int64(a), generate
-
-    return _untyped_intrinsic(definition)
+    return instruction(lambda a, b: in_python(a, _like(a, b)))(definition)
 
 
 def _llvm(builder: Any, name: str, result: Any, *vectors: Any) -> Any:
-    full_name = f"llvm.{name}.v{LANES}{vectors[0].type.element}"
+    full_name = f"llvm.{name}.v{vectors[0].type.count}{vectors[0].type.element}"
     shape = ir.FunctionType(result, [vector.type for vector in vectors])
     return builder.call(cgutils.get_or_insert_function(builder.module, shape, full_name), vectors)
-
-
-def _reduced(builder: Any, name: str, vector: Any) -> Any:
-    return _llvm(builder, f"vector.reduce.{name}", vector.type.element, vector)
-
-
-def _signs(builder: Any, vector: Any) -> Any:
-    bits = builder.bitcast(builder.icmp_signed("<", vector, vector.type(None)), ir.IntType(LANES))
-    return builder.zext(bits, vector.type.element)
 
 
 def _spread(context: Any, builder: Any, value: Any, given: Any, kind: _VectorType) -> Any:
@@ -161,24 +172,17 @@ def _address(context: Any, builder: Any, kind: Any, value: Any, at: Any) -> Any:
     return builder.bitcast(builder.gep(array.data, [at]), pointer)
 
 
-plus = _by_lane(lambda builder, a, b: builder.add(a, b))
-times = _by_lane(lambda builder, a, b: builder.mul(a, b))
-both = _by_lane(lambda builder, a, b: builder.and_(a, b))
-either = _by_lane(lambda builder, a, b: builder.or_(a, b))
-differences = _by_lane(lambda builder, a, b: builder.xor(a, b))
-lesser = _by_lane(lambda builder, a, b: _llvm(builder, "smin", a.type, a, b))
-greater = _by_lane(lambda builder, a, b: _llvm(builder, "smax", a.type, a, b))
+# Of integers, which wrap round. Only unsigned ones can be compared.
+plus = _by_lane(operator.add, ir.IRBuilder.add)
+minus = _by_lane(operator.sub, ir.IRBuilder.sub)
+times = _by_lane(operator.mul, ir.IRBuilder.mul)
+either = _by_lane(operator.or_, ir.IRBuilder.or_)
+lesser = _by_lane(np.minimum, lambda builder, a, b: _llvm(builder, "umin", a.type, a, b))
 
-float_plus = _by_lane(lambda builder, a, b: builder.fadd(a, b))
-float_times = _by_lane(lambda builder, a, b: builder.fmul(a, b))
-float_over = _by_lane(lambda builder, a, b: builder.fdiv(a, b))
-float_lesser = _by_lane(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
-
-least = _over_lanes(lambda builder, a: _reduced(builder, "smin", a))
-summed = _over_lanes(lambda builder, a: _reduced(builder, "add", a))
-any_bits = _over_lanes(lambda builder, a: _reduced(builder, "or", a))
-set_bits = _over_lanes(
-    lambda builder, a: _reduced(builder, "add", _llvm(builder, "ctpop", a.type, a))
+float_plus = _by_lane(operator.add, ir.IRBuilder.fadd)
+float_times = _by_lane(operator.mul, ir.IRBuilder.fmul)
+float_over = _by_lane(operator.truediv, ir.IRBuilder.fdiv)
+float_lesser = _by_lane(
+    lambda a, b: np.where(a < b, a, b),
+    lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b),
 )
-negative_lanes = _over_lanes(_signs)
-"""Bit k is set if lane k is below 0."""

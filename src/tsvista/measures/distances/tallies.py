@@ -10,15 +10,14 @@ from tsvista.graphs.arcs import Mode
 from tsvista.graphs.graph import Graph
 from tsvista.measures.accepted import is_plain
 from tsvista.measures.distances.relaxation import is_brief_sweep, sweep_for, tally_by_sweeps
-from tsvista.measures.distances.search import FARNESS, N_REACHED, is_brief_search, mean_by_search
+from tsvista.measures.distances.search import FARNESS, N_REACHED, means_by_search
 
 
 def tally_distances(graph: Graph, mode: Mode = "out") -> Floats:
     """A row for each node, with the columns that `search` names."""
     tally = np.zeros((graph.n_nodes, 4))
     if is_plain(graph):
-        csr = graph.csr()
-        run_stoppable(mean_by_search, *csr, tally, np.full(1, -1.0), brief=is_brief_search(csr))
+        means_by_search(graph.csr(), tally)
     else:
         arcs = graph.arcs(mode)
         run_stoppable(tally_by_sweeps, arcs, sweep_for(arcs), tally, brief=is_brief_sweep(arcs))

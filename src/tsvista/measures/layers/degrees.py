@@ -5,15 +5,33 @@ from typing import Any
 
 import numpy as np
 
-from tsvista._runtime.arrays import Floats, Ints
-from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import as_index
+from tsvista._runtime.arrays import Floats
+from tsvista._runtime.compile import kernel, step
 from tsvista.graphs.multilayer import DegreeKind, Layer, MultilayerGraph
 
 
 def ratio_degree(graph: MultilayerGraph, a: Layer, b: Layer) -> Floats:
     """For each node of layer a, its edges to layer b over its edges within a.
 
+    Parameters
+    ----------
+    graph
+        From `mhvg` or `mnvg`.
+    a, b
+        Two layers, by name or by number.
+
+    Returns
+    -------
+    (time,) array
+        NaN for a series of one point.
+
+    References
+    ----------
+    Silva, Silva, Ribeiro and Silva (2023). MHVG2MTS: multilayer horizontal visibility graphs for
+    multivariate time series analysis.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.measures.ratio_degree(tv.mhvg([[3, 1, 2], [1, 2, 3]]), 0, 1).tolist()
     [1.0, 1.0, 0.5]
@@ -25,11 +43,31 @@ def ratio_degree(graph: MultilayerGraph, a: Layer, b: Layer) -> Floats:
 def mean_ratio_degree(graph: MultilayerGraph, a: Layer, b: Layer) -> float:
     """The mean of `ratio_degree` over the nodes of layer a.
 
+    Parameters
+    ----------
+    graph
+        From `mhvg` or `mnvg`.
+    a, b
+        Two layers, by name or by number.
+
+    Returns
+    -------
+    float
+        The feature `a__b__ratio_degree`.
+
+    References
+    ----------
+    Silva, Silva, Ribeiro and Silva (2023). MHVG2MTS: multilayer horizontal visibility graphs for
+    multivariate time series analysis.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> round(tv.measures.mean_ratio_degree(tv.mhvg([[3, 1, 2], [1, 2, 3]]), 0, 1), 3)
     0.833
     """
-    return mean_ratio(_layered(graph).degrees(a, b, "inter"), graph.degrees(a))
+    ratios = ratio_degree(graph, a, b)
+    return float(ratios.cumsum()[-1] / len(ratios))  # added in order, as the feature is
 
 
 def degree_divergence(
@@ -37,18 +75,52 @@ def degree_divergence(
 ) -> float:
     """The Jensen-Shannon divergence between two layers' intra, inter or all-layer degrees.
 
+    Parameters
+    ----------
+    graph
+        From `mhvg` or `mnvg`.
+    a, b
+        Two layers, by name or by number.
+    kind
+        The edges that count: "intra" (within a layer), "inter" (between the two) or "all".
+
+    Returns
+    -------
+    float
+        In bits, from 0 for equal distributions of degrees to 1.
+
+    References
+    ----------
+    Silva, Silva, Ribeiro and Silva (2023). MHVG2MTS: multilayer horizontal visibility graphs for
+    multivariate time series analysis.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> round(tv.measures.degree_divergence(tv.mhvg([[3, 1, 2], [1, 2, 3]]), 0, 1), 3)
     0.459
     """
-    return divergence_of_degrees(_layered(graph).degrees(a, b, kind), graph.degrees(b, a, kind))
+    degrees = _layered(graph).degrees(a, b, kind), graph.degrees(b, a, kind)
+    n_counted = max(it.max() for it in degrees) + 1
+    counts = np.array([np.bincount(it, minlength=n_counted) for it in degrees], float)
+    return _divergence(counts, float(len(degrees[0])))
 
 
 def jensen_shannon(p: Any, q: Any) -> float:
     """The Jensen-Shannon divergence of two distributions in bits, from 0 to 1 (no square root).
 
-    Counts are turned into shares, and the shorter distribution is padded with zeros.
+    Parameters
+    ----------
+    p, q
+        Shares or counts, which are turned into shares. The shorter is padded with zeros.
 
+    Returns
+    -------
+    float
+        0 for equal distributions, and 1 for those that share no outcome.
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.measures.jensen_shannon([1], [0, 1])
     1.0
@@ -63,31 +135,15 @@ def jensen_shannon(p: Any, q: Any) -> float:
 
 
 @kernel
-def mean_ratio(inter: Ints, intra: Ints) -> float:
-    """The mean of one row of degrees over another."""
-    total = 0.0
-    for node in range(len(inter)):
-        total += inter[node] / intra[node]
-    return total / len(inter)
-
-
-@kernel
-def divergence_of_degrees(first: Ints, second: Ints) -> float:
-    """The divergence between two equally long rows of degrees."""
-    highest = 0
-    for node in range(len(first)):
-        highest = max(highest, max(first[node], second[node]))
-    counts = np.zeros((2, highest + 1))
-    for node in range(len(first)):
-        counts[0, as_index(first[node])] += 1
-        counts[1, as_index(second[node])] += 1
-    return _divergence(counts, float(len(first)))
-
-
-@kernel
 def _divergence(counts: Floats, total: float) -> float:
+    return divergence(counts, counts.shape[1], total)
+
+
+@step
+def divergence(counts: Floats, n_counted: int, total: float) -> float:
+    """That of the first columns of two rows, each of which adds up to `total`."""
     bits = 0.0
-    for at in range(counts.shape[1]):
+    for at in range(n_counted):
         both, terms = counts[0, at] + counts[1, at], 0.0
         for side in range(2):
             if counts[side, at] > 0:

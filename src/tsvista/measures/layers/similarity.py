@@ -26,8 +26,22 @@ _KNOWN_TERMS = 1024
 def edge_overlap(graph: MultilayerGraph) -> float:
     """The share of the layers that an edge is in, averaged over the edges of their union.
 
-    It is 1 for equal layers. Two horizontal layers of independent noise have 0.704.
+    Parameters
+    ----------
+    graph
+        From `multiplex`, `mhvg` or `mnvg`, with two layers or more.
 
+    Returns
+    -------
+    float
+        1 for equal layers. Two horizontal layers of independent noise have 0.704.
+
+    References
+    ----------
+    Lacasa, Nicosia and Latora (2015).
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> tv.measures.edge_overlap(tv.multiplex([[3, 1, 2, 4], [1, 2, 3, 4]]))
     0.8
@@ -40,6 +54,22 @@ def edge_overlap(graph: MultilayerGraph) -> float:
 def edge_overlap_matrix(graph: MultilayerGraph) -> DataFrame:
     """The edge overlap of each pair of layers, as a channel-by-channel table.
 
+    Parameters
+    ----------
+    graph
+        From `multiplex`, `mhvg` or `mnvg`, with two layers or more.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Symmetric, with 1 on the diagonal.
+
+    References
+    ----------
+    Lacasa, Nicosia and Latora (2015).
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> m = tv.multiplex({"x": [3, 1, 2, 4], "y": [1, 2, 3, 4]})
     >>> edge_overlap_matrix(m).loc["x"].tolist()
@@ -52,9 +82,24 @@ def edge_overlap_matrix(graph: MultilayerGraph) -> DataFrame:
 def mutual_information(graph: MultilayerGraph) -> float:
     """The information, in nats, that a step's degree in one layer gives on that in another.
 
-    With more than two layers it is the mean over their pairs. Probabilities are plain
-    frequencies, so short independent series give somewhat more than 0.
+    Probabilities are plain frequencies, so short independent series give somewhat more than 0.
 
+    Parameters
+    ----------
+    graph
+        From `multiplex`, `mhvg` or `mnvg`, with two layers or more.
+
+    Returns
+    -------
+    float
+        With more than two layers, the mean over their pairs.
+
+    References
+    ----------
+    Lacasa, Nicosia and Latora (2015).
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> round(tv.measures.mutual_information(tv.multiplex([[1, 2, 3, 4], [8, 6, 4, 2]])), 3)
     0.693
@@ -68,6 +113,22 @@ def mutual_information(graph: MultilayerGraph) -> float:
 def mutual_information_matrix(graph: MultilayerGraph) -> DataFrame:
     """The mutual information of each pair of layers. The diagonal holds each one's entropy.
 
+    Parameters
+    ----------
+    graph
+        From `multiplex`, `mhvg` or `mnvg`, with two layers or more.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A symmetric channel-by-channel table, in nats.
+
+    References
+    ----------
+    Lacasa, Nicosia and Latora (2015).
+
+    Examples
+    --------
     >>> import tsvista as tv
     >>> m = tv.multiplex({"x": [1, 2, 3, 4], "y": [8, 6, 4, 2]})
     >>> mutual_information_matrix(m).loc["x"].round(3).tolist()

@@ -17,7 +17,7 @@ from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import as_index, next_random, signed
 from tsvista._runtime.seeds import Rng, as_seed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import CsrAdjacency, most_targets
+from tsvista.graphs.adjacency import CsrAdjacency
 from tsvista.graphs.arcs import list_arcs
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
@@ -44,6 +44,10 @@ def communities(graph: Graph | MultilayerGraph, rng: Rng = 0, *, resolution: flo
     -------
     (nodes,) array
         Numbered from 0 in order of time.
+
+    References
+    ----------
+    Blondel, Guillaume, Lambiotte and Lefebvre (2008).
 
     Examples
     --------
@@ -79,14 +83,23 @@ class _Partition(NamedTuple):
 def louvain_labels(graphs: CsrAdjacency, seed: int) -> Ints:
     """The communities of each graph of a batch. Every graph starts from the same seed."""
     labels = np.empty((len(graphs.starts), graphs.starts.shape[1] - 1), np.int64)
-    run_stoppable(_louvain, *graphs, np.uint64(seed), labels, brief=len(graphs.targets) < 2**21)
+    nodes = np.zeros((10, graphs.starts.shape[1]), np.uint32)
+    edges = np.empty((4, graphs.most_targets() + 1), np.uint32)
+    given = (*graphs, nodes, edges, np.uint64(seed), labels)
+    run_stoppable(_louvain, *given, brief=edges.shape[1] * len(labels) < 2**21)
     return labels
 
 
 @kernel
-def _louvain(starts: Array, targets: Array, seed: np.uint64, labels: Ints, stop: Array) -> None:
-    nodes = np.zeros((10, starts.shape[1]), np.uint32)
-    edges = np.empty((4, most_targets(starts) + 1), np.uint32)
+def _louvain(
+    starts: Array,
+    targets: Array,
+    nodes: Array,
+    edges: Array,
+    seed: np.uint64,
+    labels: Ints,
+    stop: Array,
+) -> None:
     fine = _Level(nodes[0], edges[0], edges[1], nodes[1])
     coarse = _Level(nodes[2], edges[2], edges[3], nodes[3])
     partition = _Partition(nodes[4], nodes[5], nodes[6], nodes[7], nodes[8], nodes[9])
@@ -200,16 +213,22 @@ def _move_nodes(
 def _best_community(
     v: int, level: _Level, ends: float, resolution: float | None, partition: _Partition
 ) -> int:
-    """Choose v's community, and carry v's strength over to it."""
+    """Choose v's community, and carry v's strength over to it.
+
+    Both loops go over v's edges, so the processor foresees the end of the second. A community that
+    comes again has no weight left, and cannot win.
+    """
     total, weight_to = partition.total, partition.weight_to
-    n_touched = _add_weights(v, level, partition, as_index(0))
+    first, end = level.starts[v], level.starts[as_index(v + 1)]
+    for at in range(first, end):
+        weight_to[partition.community[level.targets[at]]] += level.weights[at]
     best, strength = partition.community[v], level.strength[v]
     total[best] -= strength
     best_gain = _gain(weight_to[best], ends, strength, total[best], resolution)
     if resolution is not None:  # so that rounding cannot move a node to and fro
         best_gain += _ROUNDING * (1 + resolution) * ends * (strength.real + strength.imag)
-    for at in range(n_touched):
-        other = partition.touched[at]
+    for at in range(first, end):
+        other = partition.community[level.targets[at]]
         gain = _gain(weight_to[other], ends, strength, total[other], resolution)
         best = other if gain > best_gain else best
         best_gain, weight_to[other] = max(gain, best_gain), 0
@@ -223,16 +242,6 @@ def _gain(joining: Any, ends: float, strength: Any, total: Any, resolution: floa
     if resolution is None:
         return joining * ends - signed(strength.real) * total.real  # compiled for complex too
     return joining * ends - resolution * (strength * total).imag
-
-
-@step
-def _add_weights(v: int, level: _Level, partition: _Partition, n_touched: int) -> int:
-    """Add v's edges to `weight_to` by community, listing each new one in `touched`."""
-    for at in range(level.starts[v], level.starts[v + 1]):
-        other = partition.touched[n_touched] = partition.community[level.targets[at]]
-        n_touched = as_index(n_touched + (partition.weight_to[other] == 0))
-        partition.weight_to[other] += level.weights[at]
-    return n_touched
 
 
 @step
@@ -255,7 +264,10 @@ def _merge_communities(fine: _Level, n: int, partition: _Partition, coarse: _Lev
     for group in range(n_communities):
         v, n_touched = first_member[group], as_index(0)
         while v != n:
-            n_touched = _add_weights(v, fine, partition, n_touched)
+            for at in range(fine.starts[v], fine.starts[v + 1]):
+                other = touched[n_touched] = community[fine.targets[at]]
+                n_touched = as_index(n_touched + (weight_to[other] == 0))
+                weight_to[other] += fine.weights[at]
             v = next_member[v]
         for at in range(n_touched):
             other = coarse.targets[end] = touched[at]

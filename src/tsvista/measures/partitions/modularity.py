@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.compile import kernel, step
 from tsvista._runtime.integers import as_index, signed
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
@@ -47,7 +47,7 @@ def modularity(graph: Graph | MultilayerGraph, labels: Any, *, resolution: float
     ).max() >= len(given):
         given = np.unique(given, return_inverse=True)[1]
     if is_plain(single) and resolution == 1:
-        return modularity_of(*single.csr(), 0, given)
+        return _plain(*single.csr(), given)
     weights = frozen(np.ones(single.n_edges) if single.weights is None else single.weights, float)
     return _weighted(single.batch.edges, weights, single.directed, resolution, given)
 
@@ -77,15 +77,19 @@ def _weighted(
 
 
 @kernel
-def modularity_of(starts: Array, targets: Array, graph: int, label: Ints) -> float:
-    """The modularity of one graph of a batch. Labels must be from 0 and below the nodes' count."""
-    start, totals = starts[graph], np.zeros(len(label), np.int64)
+def _plain(starts: Array, targets: Array, label: Ints) -> float:
+    return modularity_of(starts[0], targets, label, np.zeros(len(label), np.int64))
+
+
+@step
+def modularity_of(start: Array, targets: Array, label: Ints, totals: Ints) -> float:
+    """The modularity of one graph, given a zero in `totals` for each label."""
     inside, squares = 0, 0.0
     for v in range(len(label)):
         totals[as_index(label[v])] += signed(start[v + 1] - start[v])
         for at in range(start[v], start[v + 1]):
             inside += label[targets[at]] == label[v]
-    for total in totals:
-        squares += np.float64(total) * total
+    for at in range(len(totals)):
+        squares += np.float64(totals[at]) * totals[at]
     ends = np.float64(start[-1] - start[0])
     return inside / ends - squares / (ends * ends)

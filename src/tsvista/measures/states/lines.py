@@ -86,7 +86,7 @@ def _measure(
                 for factor in range(n_factors):
                     own = at * n_factors + factor
                     keep_recurrent(row, xs[own], i, ys[own], space, shape, limits[factor])
-                row[first] |= mirrors << i % WORD
+                row[first] |= signed(mirrors) << i % WORD
             else:
                 _clear(row, WORD * first, WORD * len(row))
             n_recurrent += _follow(row, i, first, _VERTICAL, above, links, since, lengths)
@@ -135,7 +135,7 @@ def _follow(
 @step
 def _turn_corner(row: Ints, i: int, links: Ints, since: Ints, lengths: Ints) -> None:
     """Follow column i on along row i, starting with the link that it has at the diagonal."""
-    first, corner = i // WORD, 1 << i % WORD
+    first, corner = i // WORD, signed(1) << i % WORD
     arriving = links[first] & corner
     links[first] ^= arriving
     cell_carry = link_carry = 0
@@ -162,7 +162,7 @@ def _clear(row: Ints, start: int, end: int) -> None:
     start, end = max(start, 0), min(end, WORD * len(row))
     while start < end:
         width = min(end - start, WORD - start % WORD)
-        row[start // WORD] &= ~(~(-2 << width - 1) << start % WORD)
+        row[start // WORD] &= ~(~(signed(-2) << width - 1) << start % WORD)
         start += width
 
 

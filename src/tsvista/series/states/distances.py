@@ -12,9 +12,8 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
-from tsvista._runtime.compile import step
+from tsvista._runtime.compile import instruction, step
 from tsvista.series.states.rules import CHEBYSHEV, EUCLIDEAN, MANHATTAN
 
 WORD = 64
@@ -62,9 +61,28 @@ def _below(typing: Any, x: Any, i: Any, y: Any, j: Any, space: Any, low: Any, hi
     return pair(x, types.int64, y, types.int64, space, types.float64, types.float64), generate
 
 
-key = cast(Callable[..., float], intrinsic(_key))
+def _key_in_python(x: Any, i: int, y: Any, j: int, space: Space) -> float:
+    total = 0.0
+    for lag in range(0, space.dimension * space.delay, space.delay):
+        gap = abs(x[int(i) + lag] - y[int(j) + lag])
+        if space.metric == CHEBYSHEV:
+            total = total if total > gap else gap
+        else:
+            total += gap * gap if space.metric == EUCLIDEAN else gap
+    return total
+
+
+def _below_in_python(
+    x: Any, i: int, y: Any, j: int, space: Space, *limits: float
+) -> tuple[int, ...]:
+    keys = [_key_in_python(x, i, y, j + lane, space) for lane in range(_LANES)]
+    words = (sum(1 << lane for lane, it in enumerate(keys) if it < limit) for limit in limits)
+    return tuple(map(np.int64, words))  # type: ignore[arg-type]
+
+
+key = cast(Callable[..., float], instruction(_key_in_python)(_key))
 """`key(x, i, y, j, space)` is that of state i of x and state j of y."""
-_lanes_below = cast(Callable[..., tuple[int, int]], intrinsic(_below))
+_lanes_below = cast(Callable[..., tuple[int, int]], instruction(_below_in_python)(_below))
 
 
 @step

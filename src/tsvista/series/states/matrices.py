@@ -8,6 +8,7 @@ from tsvista._runtime.arrays import Floats, Ints, frozen
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import METRICS, Metric
 from tsvista._runtime.compile import step
+from tsvista._runtime.integers import signed
 from tsvista.series.states.distances import WORD, Space, cells_below
 from tsvista.series.states.embedding import Embedding
 from tsvista.series.states.rules import MANHATTAN, safe_units
@@ -85,7 +86,7 @@ def open_row(row: Ints, i: int, shape: Shape) -> None:
     for word in range(first_word(i, shape), len(row)):
         row[word] = -1
     if shape.is_symmetric:
-        row[i // WORD] = -2 << i % WORD
+        row[i // WORD] = signed(-2) << i % WORD
 
 
 @step

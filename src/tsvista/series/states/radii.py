@@ -167,7 +167,7 @@ def _gather(
     for i in range(shape.n_rows):
         if stop[0]:
             break
-        walked = -2 << i % WORD if shape.is_symmetric else -1
+        walked = signed(-2) << i % WORD if shape.is_symmetric else -1
         for word in range(first_word(i, shape), word_count(shape)):
             lows, highs = cells_below(x, i, y, word, space, left, right)
             before += count_bits(lows & walked)
