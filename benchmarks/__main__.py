@@ -8,6 +8,7 @@ are timed.
 import importlib
 import os
 import pkgutil
+import statistics
 import sys
 import warnings
 
@@ -51,6 +52,8 @@ def main(words):
                 print(lines[-1][1], file=sys.stderr)
     print("| job | rival | tsvista | rival's time | ratio | limit |\n|---|---|--:|--:|--:|---|")
     print(*(text for _, text in sorted(lines)), sep="\n")
+    if words and lines[1:]:
+        print(f"\ngeometric mean: {times(statistics.geometric_mean(it for it, _ in lines))}")
 
 
 if __name__ == "__main__":

@@ -20,4 +20,4 @@ def rows():
                 .T
             )
         job = f"feature_vector, {name}, 2 × 10,000"
-        yield Row(job, "ts2vg + igraph", partial(tv.feature_vector, x), mhvg_table([x]), goal=300)
+        yield Row(job, "ts2vg + igraph", partial(tv.feature_vector, x), mhvg_table([x]), goal=750)
