@@ -29,8 +29,9 @@ SEGMENTS = {"EEG, Bonn, at rest": "A_Z/Z00{}.txt", "EEG, Bonn, in a seizure": "E
 
 def pairs(folder):
     for name, (path, *columns) in PAIRS.items():
-        frame = tv.read(folder / path, columns=columns, missing="drop")
-        yield name, frame[(frame != -200).all(axis=1)].to_numpy().T  # the air sensors' gaps
+        marks = {"na": -200} if "air_quality" in path else {}
+        frame = tv.read(folder / path, columns=columns, missing="drop", **marks)
+        yield name, frame.to_numpy().T
     with zipfile.ZipFile(folder / "long/bonn_eeg.zip") as archive:
         for name, member in SEGMENTS.items():
             yield name, np.array([np.loadtxt(archive.open(member.format(it))) for it in (1, 2)])

@@ -117,6 +117,20 @@ print([*rows, tv.measures.mean_path_length(rings)])
     assert eval(plain) == eval(compiled.getvalue())
 
 
+def test_the_main_job_gives_the_same_on_a_numba_that_is_too_new_for_our_pipeline(tmp_path):
+    job = """import numpy as np, tsvista as tv
+print(*tv.feature_vector(np.random.default_rng(0).normal(size=(2, 3000))))
+"""
+    newer = """import numba
+numba.version_info = numba.version_info._replace(short=(9, 0))
+from tsvista._runtime.compile import pipeline
+assert pipeline is None
+"""
+    with contextlib.redirect_stdout(io.StringIO()) as usual:
+        exec(job, {})
+    assert printed(start(tmp_path, program=newer + job)) == usual.getvalue().split()
+
+
 def test_a_hit_does_not_load_what_only_compiling_needs(tmp_path):
     program = TWO_TYPES + "print('numba.np.linalg' in sys.modules)"
     assert printed(start(tmp_path, "3", program=program)) == ["6", "0", "True"]

@@ -84,19 +84,7 @@ class _Instruction(_INTRINSIC):
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls."""
-    if _IS_PLAIN_PYTHON:
-        return cast(Function, _interpreted(function))
-    savings: dict[str, Any] = {"pipeline_class": pipeline.Pipeline} if pipeline else {}
-    if hasattr(CPUTargetOptions, "no_cfunc_wrapper"):
-        savings["no_cfunc_wrapper"] = True
-    compiled = numba.njit(nogil=True, error_model="numpy", **savings)(function)
-    sources = _sources_digest(function)
-    with suppress(Exception):  # no folder is writable, or Numba's cache has changed
-        from tsvista._runtime.kernel_cache import KernelCache
-
-        compiled._cache = KernelCache(function, sources)
-        compiled.__class__ = _Kernel
-    return cast(Function, compiled)
+    return cast(Function, _compiled(function))
 
 
 def step(function: Function) -> Function:
@@ -105,9 +93,27 @@ def step(function: Function) -> Function:
     It is inlined, so it compiles far faster and a call is free. Python runs its source.
     """
     if _IS_PLAIN_PYTHON or not pipeline:
-        return kernel(function)
+        return cast(Function, _compiled(function, forceinline=True, _nrt=False))
     _sources_digest(function)
     return cast(Function, instruction(_interpreted(function))(pipeline.inlined(function)))
+
+
+def _compiled(function: Callable[..., Any], **savings: Any) -> Any:
+    """The `savings` are options that only save time, so any of them may go away."""
+    if _IS_PLAIN_PYTHON:
+        return _interpreted(function)
+    savings["no_cfunc_wrapper"] = True
+    savings = {it: on for it, on in savings.items() if hasattr(CPUTargetOptions, it)}
+    if pipeline:
+        savings["pipeline_class"] = pipeline.Pipeline
+    compiled = numba.njit(nogil=True, error_model="numpy", **savings)(function)
+    sources = _sources_digest(function)
+    with suppress(Exception):  # no folder is writable, or Numba's cache has changed
+        from tsvista._runtime.kernel_cache import KernelCache
+
+        compiled._cache = KernelCache(function, sources)
+        compiled.__class__ = _Kernel
+    return compiled
 
 
 def instruction(in_python: Callable[..., Any]) -> Callable[[Any], Callable[..., Any]]:

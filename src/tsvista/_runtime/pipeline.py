@@ -1,6 +1,7 @@
 """Numba's compiler without the work that our kernels do not need, which is half of its time.
 
-This rests on Numba's private names. If one is gone, importing fails, and `compile` does without.
+This rests on Numba's private names. If one is gone, or Numba is newer than any that the tests have
+run on, importing fails, and `compile` does without.
 """
 
 # mypy: allow-untyped-calls
@@ -12,12 +13,17 @@ from functools import wraps
 from inspect import Parameter, iscode, signature
 from typing import Any
 
+from numba import version_info
 from numba.core import compiler
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 from numba.core.typed_passes import NopythonRewrites
 from numba.core.types.functions import BaseFunction
 from numba.core.untyped_passes import InlineClosureLikes
+
+_NEWEST_TESTED_NUMBA = (0, 68)
+if version_info.short > _NEWEST_TESTED_NUMBA:
+    raise ImportError("a private name may have changed its meaning")
 
 _resolve_call: Any = BaseFunction.get_call_type
 _resolved: dict[Any, Any] = {}
