@@ -17,9 +17,9 @@ from .graphs.multilayer import MultilayerGraph as MultilayerGraph
 from .graphs.multilayer import mhvg as mhvg
 from .graphs.multilayer import mnvg as mnvg
 from .graphs.multiplex import multiplex as multiplex
-from .graphs.ordinal import ordinal_network as ordinal_network
-from .graphs.quantile import quantile_graph as quantile_graph
-from .graphs.recurrence import recurrence_network as recurrence_network
+from .graphs.states.ordinal import ordinal_network as ordinal_network
+from .graphs.states.quantile import quantile_graph as quantile_graph
+from .graphs.states.recurrence import recurrence_network as recurrence_network
 from .graphs.visibility import hvg as hvg
 from .graphs.visibility import nvg as nvg
 from .images.gramian import gaf as gaf

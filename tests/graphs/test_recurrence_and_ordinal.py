@@ -8,8 +8,8 @@ from pyunicorn.timeseries import RecurrenceNetwork
 import tsvista as tv
 from tests.naive import states as naive
 from tests.shapes import PAIRS, pair
-from tsvista.graphs import recurrence
 from tsvista.graphs.edges import growing
+from tsvista.graphs.states import recurrence
 from tsvista.series.states.embedding import Embedding
 from tsvista.series.states.matrices import matrices_of
 from tsvista.series.states.radii import least_rate

@@ -10,15 +10,15 @@ import pytest
 from numba.core.types.functions import BaseFunction
 
 from tsvista._runtime import progress
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 
-INNER = "from tsvista._runtime.compile import step\n@step\ndef inner(): return {}\n"
+INNER = "from tsvista._runtime.kernels.compile import step\n@step\ndef inner(): return {}\n"
 INTRINSIC = """from numba import extending, int64
 @extending.intrinsic
 def inner(typing): return int64(), lambda context, *_: context.get_constant(int64, {})
 """
 OUTER = """from inner import inner
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 @kernel
 def outer(): return inner()
 print(outer(), sum(outer.stats.cache_hits.values()))
@@ -54,7 +54,7 @@ def test_kernels_compile_where_no_cache_can_be_written(tmp_path):
 
 
 TWO_TYPES = """import sys
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 @kernel
 def twice(x): return 2 * x
 print(*(twice(eval(it)) for it in sys.argv[1:]), sum(twice.stats.cache_hits.values()))
@@ -86,14 +86,14 @@ def test_any_fault_in_the_cache_means_compiling_again(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs resource limits")
 def test_a_full_disk_and_a_changed_numba_cost_only_time(tmp_path):
     faults = """import resource, numba.core.codegen as private
-import tsvista._runtime.kernel_cache
+import tsvista._runtime.kernels.cache
 private.JITCodeLibrary = object
-import tsvista._runtime.compile as policy
+import tsvista._runtime.kernels.compile as policy
 assert policy.pipeline is None
 resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 policy.CPUTargetOptions = object
 """
-    program = faults + TWO_TYPES.replace("kernel", "step")
+    program = faults + TWO_TYPES.replace("kernel\n", "step\n")
     assert printed(
         start(tmp_path, "3", program=program + "print(policy.kernel(lambda: twice(4))())")
     ) == ["6", "0", "8"]
@@ -123,7 +123,7 @@ print(*tv.feature_vector(np.random.default_rng(0).normal(size=(2, 3000))))
 """
     newer = """import numba
 numba.version_info = numba.version_info._replace(short=(9, 0))
-from tsvista._runtime.compile import pipeline
+from tsvista._runtime.kernels.compile import pipeline
 assert pipeline is None
 """
     with contextlib.redirect_stdout(io.StringIO()) as usual:
@@ -157,7 +157,7 @@ def test_compiling_leaves_numba_and_the_collector_as_they_were():
     assert (BaseFunction.get_call_type, gc.isenabled()) == (before, True)
 
 
-JOB = """from tsvista._runtime.compile import kernel
+JOB = """from tsvista._runtime.kernels.compile import kernel
 @kernel
 def first(x): return x + 1
 @kernel
@@ -166,7 +166,7 @@ def job(): return second(first(1))
 def broken(): raise RuntimeError
 """
 HELPED = """import sys, numba, kernels
-from tsvista._runtime import ahead
+from tsvista._runtime.kernels import ahead
 ahead.n_compilers = lambda: int(sys.argv[2])
 with ahead.compiled_ahead(getattr(kernels, sys.argv[1])):
     kernels.first(1)
@@ -189,7 +189,7 @@ def test_a_rehearsal_names_the_kernels_that_each_set_then_calls():
     """Else the helpers of a first run would compile in vain."""
     program = """import numpy as np, tsvista as tv
 from functools import partial
-from tsvista._runtime.compile import kernels_called_by
+from tsvista._runtime.kernels.compile import kernels_called_by
 from tsvista.features.measuring import _rehearse
 from tsvista.features.options import FEATURE_SETS
 units = [(getattr(tv.sets, name.title())(), size) for name in FEATURE_SETS for size in (1, 2)]
@@ -221,7 +221,7 @@ def test_the_command_refuses_an_unknown_part_and_a_cache_that_cannot_be_kept(tsv
     assert refused.status == 1
     assert "'mhvg'" in refused.err
     assert "'images'" in refused.err
-    monkeypatch.setattr("tsvista._runtime.compile.can_cache", lambda kernel: False)
+    monkeypatch.setattr("tsvista._runtime.kernels.compile.can_cache", lambda kernel: False)
     assert "NUMBA_CACHE_DIR" in tsvista("compile").err
 
 

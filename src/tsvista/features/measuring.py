@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from tsvista._runtime.ahead import compiled_ahead
 from tsvista._runtime.arrays import Floats, Ints, frozen
+from tsvista._runtime.kernels.ahead import compiled_ahead
 from tsvista.features.options import FEATURE_SETS, FeatureOptions
 from tsvista.features.plan import Segment, min_length
 from tsvista.features.sets.base import Channels, FeatureSet

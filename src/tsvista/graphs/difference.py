@@ -7,8 +7,8 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array, Ints, frozen
 from tsvista._runtime.choices import Missing
-from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import as_index
+from tsvista._runtime.kernels.compile import kernel
+from tsvista._runtime.kernels.integers import as_index
 from tsvista.graphs.edges.horizontal import edges_of_one
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.options import Direction, Weight

@@ -6,8 +6,8 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.checks import check_count
-from tsvista.graphs.adjacency import MAX_LINKED
 from tsvista.graphs.edges.growing import check_edge_count
+from tsvista.graphs.storage.adjacency import MAX_LINKED
 
 _ROUNDING = 1e-9
 """The relative difference at which two weights of one edge count as the same."""

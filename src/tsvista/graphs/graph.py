@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
-from tsvista.graphs.adjacency import CsrAdjacency, link
-from tsvista.graphs.arcs import Arcs, Mode, list_arcs
-from tsvista.graphs.batches import EdgeLists, GraphBatch, with_degrees
 from tsvista.graphs.export.formats import Exports
 from tsvista.graphs.given import ascending, checked_edges, distinct_edges, matrix_edges
+from tsvista.graphs.storage.adjacency import CsrAdjacency, link
+from tsvista.graphs.storage.arcs import Arcs, Mode, list_arcs
+from tsvista.graphs.storage.batches import EdgeLists, GraphBatch, with_degrees
 from tsvista.series.series import Series
 
 if TYPE_CHECKING:

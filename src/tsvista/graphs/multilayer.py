@@ -14,8 +14,7 @@ import numpy as np
 from tsvista._runtime.arrays import Floats, Ints, frozen
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing, Scale
-from tsvista._runtime.compile import kernel
-from tsvista.graphs.batches import EdgeLists
+from tsvista._runtime.kernels.compile import kernel
 from tsvista.graphs.edges.growing import allocate_edges, check_edge_count
 from tsvista.graphs.edges.horizontal import cross_horizontal_edges, horizontal_edges
 from tsvista.graphs.edges.natural import cross_natural_edges, natural_edges
@@ -28,6 +27,7 @@ from tsvista.graphs.scaling import (
     scaled,
     warn_of_constant,
 )
+from tsvista.graphs.storage.batches import EdgeLists
 from tsvista.series.forms import as_series
 from tsvista.series.options import Columns, TableOptions
 from tsvista.series.series import Series

@@ -8,9 +8,9 @@ import numpy as np
 from tsvista._runtime.arrays import Ints, frozen
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing
-from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.multilayer import HORIZONTAL, NATURAL, MultilayerGraph
 from tsvista.graphs.scaling import Scaled, scaled
+from tsvista.graphs.storage.batches import EdgeLists
 from tsvista.series.forms import as_series
 from tsvista.series.options import Columns, TableOptions
 

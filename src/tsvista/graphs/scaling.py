@@ -9,7 +9,7 @@ import numpy as np
 from tsvista._runtime.arrays import Floats, Ints, frozen
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import SCALES, Scale
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 from tsvista.graphs.edges.whole_numbers import make_whole
 
 _EPS = 2.0**-52

@@ -12,7 +12,7 @@ import numpy as np
 
 from tsvista._runtime.arrays import Floats, Ints
 from tsvista._runtime.checks import check_choice
-from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.kernels.compile import kernel, step
 from tsvista.graphs.edges.sight import NO_TIMES
 from tsvista.graphs.edges.whole_numbers import make_whole
 from tsvista.graphs.options import DIRECTIONS, WEIGHTS, Direction, Weight

@@ -12,7 +12,7 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 from tsvista.images.batch import Batch, as_batch, for_each_channel
 from tsvista.images.devices import Tensor, beside, into, namespace, to_host
 from tsvista.images.pixels import PixelSpans, pixel_spans

@@ -12,7 +12,7 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.choices import METRICS, Metric
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 from tsvista.images.devices import Tensor, beside, namespace
 from tsvista.images.pixels import PixelSpans
 from tsvista.series.states.rules import CHEBYSHEV, EUCLIDEAN

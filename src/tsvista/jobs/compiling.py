@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 
 import tsvista as tv
-from tsvista._runtime.ahead import n_compilers
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import SURROGATES
+from tsvista._runtime.kernels.ahead import n_compilers
 from tsvista._runtime.progress import progress_bar
 from tsvista._runtime.threads import thread_count
 from tsvista.features.options import FEATURE_SETS
@@ -27,8 +27,8 @@ _SHORT, _LONG = 300, 5000
 
 def compile_kernels(parts: Sequence[str] = (), n_jobs: int = -1, progress: bool = False) -> None:
     """Compile what these `PARTS` need, or all of them, unless it is in the cache."""
-    from tsvista._runtime.compile import can_cache
-    from tsvista.graphs.batches import _count_degrees
+    from tsvista._runtime.kernels.compile import can_cache
+    from tsvista.graphs.storage.batches import _count_degrees
 
     for part in parts:
         check_choice("each part", part, PARTS)

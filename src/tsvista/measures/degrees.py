@@ -6,11 +6,11 @@ import numpy as np
 
 from tsvista._runtime.arrays import Floats, Ints, frozen
 from tsvista._runtime.checks import check_choice
-from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import as_index
-from tsvista.graphs.arcs import MODES, Mode
+from tsvista._runtime.kernels.compile import kernel
+from tsvista._runtime.kernels.integers import as_index
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph, as_graph
+from tsvista.graphs.storage.arcs import MODES, Mode
 
 
 def mean_degree(graph: Graph | MultilayerGraph) -> float:

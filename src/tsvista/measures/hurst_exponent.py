@@ -11,7 +11,7 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import Missing
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 from tsvista.measures.turning import N_BLOCKS, Turning, exponents_of, turning
 from tsvista.series.forms import as_channel
 

@@ -5,11 +5,11 @@ import math
 import numpy as np
 
 from tsvista._runtime.arrays import Floats, Ints, frozen
-from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import as_index, signed
-from tsvista.graphs.batches import GraphBatch
+from tsvista._runtime.kernels.compile import kernel
+from tsvista._runtime.kernels.integers import as_index, signed
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
+from tsvista.graphs.storage.batches import GraphBatch
 from tsvista.measures.accepted import plain_graph
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista._runtime.checks import check_choice, check_count
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph, as_graph
 from tsvista.measures.accepted import plain_graph

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Floats, Ints
-from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import as_index, signed
-from tsvista.graphs.batches import EdgeLists, GraphBatch
+from tsvista._runtime.kernels.compile import kernel
+from tsvista._runtime.kernels.integers import as_index, signed
 from tsvista.graphs.graph import Graph
+from tsvista.graphs.storage.batches import EdgeLists, GraphBatch
 from tsvista.measures.accepted import plain_graph, timed_graph
 from tsvista.measures.graphlets.earlier_and_later import one_sided
 

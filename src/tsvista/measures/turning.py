@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Floats, Ints, frozen
-from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.kernels.compile import kernel, step
 
 N_BLOCKS = 20
 

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from tsvista._runtime.arrays import Array, Floats, frozen
 from tsvista._runtime.checks import check_count
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 
 MAX_VALUES = 1_000_000_000
 

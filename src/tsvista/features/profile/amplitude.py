@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from tsvista._runtime.arrays import Floats
-from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.kernels.compile import kernel, step
 from tsvista.features.profile.views import Standard
 
 COLUMNS = (

@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 
 from tsvista._runtime.arrays import Floats, Ints, frozen
-from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import as_index
+from tsvista._runtime.kernels.compile import kernel
+from tsvista._runtime.kernels.integers import as_index
 from tsvista.features.profile.shape import log_spans
 from tsvista.features.profile.views import standardised
 from tsvista.graphs.edges.horizontal import cross_horizontal_edges

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index, signed
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index, signed
 from tsvista._runtime.threads import run_stoppable
 from tsvista.features.profile.views import RECIPES, VIEWS, Standard, make_view
 from tsvista.graphs.edges.horizontal import add_horizontal_edges

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Floats, Ints, frozen
-from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.kernels.compile import kernel, step
 
 _VALUES, _DISTANCES, _RUNNING_SUM = range(3)
 _GRID = 2.0**-30

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 
 SCALES = tuple(sorted({round(2 ** (half_octaves / 2)) for half_octaves in range(19)}))
 OCTAVES = tuple(scale for scale in SCALES if scale.bit_count() == 1)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 from tsvista.features.meanings import QUARTERS
 
 # Each summary's words, with a place for what it summarises.

@@ -9,16 +9,16 @@ import numpy as np
 from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista._runtime.checks import check_choice, check_count
 from tsvista._runtime.choices import SCALES, Scale
-from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import as_index, signed
+from tsvista._runtime.kernels.compile import kernel
+from tsvista._runtime.kernels.integers import as_index, signed
 from tsvista._runtime.threads import share_out
 from tsvista.features.meanings import Meaning, in_graph, of_graph
 from tsvista.features.options import FeatureOptions
 from tsvista.features.sets.base import Channels, FeatureSet
-from tsvista.graphs.adjacency import CsrAdjacency, link_pairs
 from tsvista.graphs.edges.horizontal import cross_horizontal_edges
 from tsvista.graphs.edges.natural import cross_natural_edges
 from tsvista.graphs.scaling import scaled
+from tsvista.graphs.storage.adjacency import CsrAdjacency, link_pairs
 from tsvista.measures.distances.path_length import mean_path_lengths
 from tsvista.measures.distances.sampled_paths import estimated_path_lengths
 from tsvista.measures.layers.degrees import divergence

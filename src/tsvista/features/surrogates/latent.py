@@ -17,8 +17,8 @@ from scipy.signal import lfilter
 from scipy.special import ndtri
 
 from tsvista._runtime.arrays import Array, Floats, frozen
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import next_random, signed
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import next_random, signed
 
 MAX_ORDER = 30
 _MOST_KNOTS = 7

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tsvista._runtime.arrays import Floats, Ints
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 from tsvista._runtime.memory import fits_in_memory
 from tsvista.graphs.edges.growing import BYTES_TO_MEASURE, MAX_EDGES
 from tsvista.graphs.edges.sight import Terrain, clears, error_bound_in

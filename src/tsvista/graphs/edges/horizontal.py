@@ -8,10 +8,10 @@ lies over an edge of their maximum, so the same pass finds those, given the heig
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
-from tsvista._runtime.compile import kernel, step
-from tsvista.graphs.batches import EdgeLists
+from tsvista._runtime.kernels.compile import kernel, step
 from tsvista.graphs.edges.horizontal_strands import BLOCK, add_edges_in_strands, add_stretch
 from tsvista.graphs.scaling import Scaled
+from tsvista.graphs.storage.batches import EdgeLists
 
 _LONG = 2 * BLOCK
 

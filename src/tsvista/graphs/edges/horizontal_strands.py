@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index, signed
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index, signed
 
 _STRANDS = 4
 _STRAND = 504  # points; all strands fit in the nearest caches, and at different offsets in them

@@ -14,10 +14,9 @@ from typing import Any
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import signed
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import signed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.batches import EdgeLists
 from tsvista.graphs.edges.density import WHY_DENSE, fewest_edges
 from tsvista.graphs.edges.growing import (
     BYTES_TO_HOLD,
@@ -36,6 +35,7 @@ from tsvista.graphs.edges.sight import (
     terrain_of,
 )
 from tsvista.graphs.scaling import Scaled
+from tsvista.graphs.storage.batches import EdgeLists
 
 EXPECTED_PER_POINT = 24
 _BLOCK = 256

@@ -9,8 +9,8 @@ more than their rounding. With other values, a point whose slopes come close is 
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints
-from tsvista._runtime.compile import step
-from tsvista._runtime.integers import count_bits, lowest_bit
+from tsvista._runtime.kernels.compile import step
+from tsvista._runtime.kernels.integers import count_bits, lowest_bit
 
 NEAR = 32
 SPARE_EDGES = 4

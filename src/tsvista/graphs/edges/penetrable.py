@@ -14,7 +14,7 @@ blockers, since points with equally many rise in k's view and can be bisected.
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints
-from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.kernels.compile import kernel, step
 from tsvista.graphs.edges.density import WHY_DENSE, fewest_edges
 from tsvista.graphs.edges.growing import check_edge_count, grown_edges
 from tsvista.graphs.edges.natural import EXPECTED_PER_POINT

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from tsvista._runtime.arrays import Floats, Ints, frozen
-from tsvista._runtime.compile import instruction, kernel, step
+from tsvista._runtime.kernels.compile import instruction, kernel, step
 from tsvista.graphs.edges.whole_numbers import LARGEST_WHOLE, make_whole
 from tsvista.graphs.scaling import Scaled
 

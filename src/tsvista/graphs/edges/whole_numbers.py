@@ -3,7 +3,7 @@
 import numpy as np
 
 from tsvista._runtime.arrays import Floats
-from tsvista._runtime.compile import step
+from tsvista._runtime.kernels.compile import step
 
 LARGEST_WHOLE = 2.0**53
 _LARGEST_DECIMAL = 1e15  # every decimal of 15 digits has a double of its own

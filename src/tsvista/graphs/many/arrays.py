@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 
 from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista._runtime.choices import Missing
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 from tsvista.graphs.edges.growing import check_edge_count
 from tsvista.graphs.many.rows import RowGraphs, row_graphs
 from tsvista.graphs.options import Sight, Weight

@@ -8,12 +8,12 @@ import numpy as np
 
 from tsvista._runtime.arrays import Floats, Ints, frozen
 from tsvista._runtime.checks import check_choice, check_count
-from tsvista.graphs.adjacency import CsrAdjacency, link
-from tsvista.graphs.batches import EdgeLists, GraphBatch, with_degrees
 from tsvista.graphs.edges.horizontal import horizontal_edges
 from tsvista.graphs.edges.natural import natural_edges
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.options import SIGHTS, Sight, Weight
+from tsvista.graphs.storage.adjacency import CsrAdjacency, link
+from tsvista.graphs.storage.batches import EdgeLists, GraphBatch, with_degrees
 from tsvista.graphs.visibility import edges_in_sight
 from tsvista.graphs.weights import check_weighing, weighed
 from tsvista.series.series import Series, default_names

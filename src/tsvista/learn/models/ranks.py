@@ -7,7 +7,7 @@ interpolated between a column's octiles: a rank is the sum of eight ramps, one f
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, frozen
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 
 HIGHEST = 127
 _RAMPS = 8

@@ -10,11 +10,11 @@ from collections.abc import Callable
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index, signed
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index, signed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.arcs import Arcs
 from tsvista.graphs.graph import Graph
+from tsvista.graphs.storage.arcs import Arcs
 from tsvista.measures.centralities.path_counts import add_counts, rescaled
 from tsvista.measures.centralities.tight_arcs import (
     Tight,

@@ -4,9 +4,9 @@ import numpy as np
 
 from tsvista._runtime.arrays import Floats, frozen
 from tsvista._runtime.checks import check_choice
-from tsvista.graphs.arcs import MODES, Mode
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
+from tsvista.graphs.storage.arcs import MODES, Mode
 from tsvista.measures.accepted import is_plain, nonnegative_graph
 from tsvista.measures.distances.path_length import mean_path_lengths
 from tsvista.measures.distances.search import FARNESS, N_REACHED

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index, signed
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index, signed
 from tsvista._runtime.threads import run_stoppable
 from tsvista.measures.centralities.path_counts import add_counts, rescaled
 from tsvista.measures.distances.polygon import Piece, Polygon, cut, lean_of, span_of

@@ -11,11 +11,11 @@ from numbers import Real
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, frozen
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.arcs import Arcs
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
+from tsvista.graphs.storage.arcs import Arcs
 from tsvista.measures.accepted import nonnegative_graph
 from tsvista.measures.centralities.spectrum import sum_over_arcs
 

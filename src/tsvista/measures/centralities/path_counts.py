@@ -2,7 +2,7 @@
 
 import math
 
-from tsvista._runtime.compile import step
+from tsvista._runtime.kernels.compile import step
 
 _BITS = 256
 _LARGE = 2.0**_BITS

@@ -16,10 +16,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Ints
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import signed
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import signed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import CsrAdjacency
+from tsvista.graphs.storage.adjacency import CsrAdjacency
 from tsvista.measures.graphlets.orientation import Oriented
 
 _BRIEF_ENDS = 20_000

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Ints
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import next_random
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import next_random
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import CsrAdjacency
+from tsvista.graphs.storage.adjacency import CsrAdjacency
 from tsvista.measures.covers.balls import list_ball
 
 MAX_ANNEALED_NODES = 50_000

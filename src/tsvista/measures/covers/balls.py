@@ -1,7 +1,7 @@
 """The nodes within some distance of one node."""
 
 from tsvista._runtime.arrays import Array
-from tsvista._runtime.compile import step
+from tsvista._runtime.kernels.compile import step
 
 
 @step

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Ints
-from tsvista.graphs.adjacency import CsrAdjacency
-from tsvista.graphs.batches import GraphBatch
+from tsvista.graphs.storage.adjacency import CsrAdjacency
+from tsvista.graphs.storage.batches import GraphBatch
 from tsvista.measures.covers.admission import admit
 from tsvista.measures.covers.minimum_degree import minimum_degree_order
 from tsvista.measures.covers.ordering import far_ends_first

@@ -7,9 +7,9 @@ searches from every node, so a graph whose searches are long is left as it was.
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Ints
-from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.kernels.compile import kernel, step
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import CsrAdjacency
+from tsvista.graphs.storage.adjacency import CsrAdjacency
 from tsvista.measures.covers.balls import list_ball
 
 _BRIEF_NODES = 10_000

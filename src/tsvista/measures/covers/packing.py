@@ -8,9 +8,9 @@ is itself a box, so the cover meets the bound.
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Ints
-from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.kernels.compile import kernel, step
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import CsrAdjacency
+from tsvista.graphs.storage.adjacency import CsrAdjacency
 
 _BRIEF_ENDS = 2_000_000
 

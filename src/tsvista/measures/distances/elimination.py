@@ -13,9 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index, signed
-from tsvista._runtime.records import Record, record
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index, signed
+from tsvista._runtime.kernels.records import Record, record
 from tsvista.measures.distances.simd import ROW_LANES
 
 NOWHERE = 0xFFFFFFFF

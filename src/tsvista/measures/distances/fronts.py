@@ -10,9 +10,9 @@ A member's place in its front is its *lane*. A front's matrix has a row of `widt
 import numpy as np
 
 from tsvista._runtime.arrays import Array
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index, signed
-from tsvista._runtime.records import Record
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index, signed
+from tsvista._runtime.kernels.records import Record
 from tsvista.measures.distances.elimination import NOWHERE
 from tsvista.measures.distances.simd import ROW_LANES, lesser, load, plus, store
 

@@ -7,11 +7,11 @@ go. Each edge is listed at its end of lower degree, so that a hub costs its neig
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
-from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import as_index, signed
-from tsvista.graphs.arcs import Arcs
+from tsvista._runtime.kernels.compile import kernel
+from tsvista._runtime.kernels.integers import as_index, signed
 from tsvista.graphs.graph import NO_SERIES, Graph
 from tsvista.graphs.multilayer import MultilayerGraph
+from tsvista.graphs.storage.arcs import Arcs
 from tsvista.measures.accepted import nonnegative_graph
 from tsvista.measures.distances.search import HARMONIC
 from tsvista.measures.distances.tallies import tally_distances

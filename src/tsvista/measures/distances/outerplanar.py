@@ -12,9 +12,9 @@ nodes are as many half steps apart as there are such cuts between them.
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index
-from tsvista._runtime.records import record
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index
+from tsvista._runtime.kernels.records import record
 
 _EDGE = record(np.int64, "start at_start midway at_end")
 """Its earlier node, and how many of the nodes under it stand at each place."""

@@ -9,9 +9,9 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import CsrAdjacency
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
+from tsvista.graphs.storage.adjacency import CsrAdjacency
 from tsvista.measures.accepted import is_plain, nonnegative_graph
 from tsvista.measures.distances.elimination import NO_ROOM, TOO_COSTLY, tree_of_fronts
 from tsvista.measures.distances.fronts import fill_matrices

@@ -16,8 +16,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index, signed
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index, signed
 from tsvista.graphs.graph import Graph
 
 FAR = 1 << 29

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index, signed
-from tsvista.graphs.arcs import Arcs
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index, signed
+from tsvista.graphs.storage.arcs import Arcs
 from tsvista.measures.distances.search import ECCENTRICITY, FARNESS, HARMONIC, N_REACHED
 from tsvista.measures.distances.simd import (
     FLOAT_LANES,

@@ -6,13 +6,13 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.checks import check_count
-from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import as_index
+from tsvista._runtime.kernels.compile import kernel
+from tsvista._runtime.kernels.integers import as_index
 from tsvista._runtime.seeds import Rng, as_seed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import CsrAdjacency
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
+from tsvista.graphs.storage.adjacency import CsrAdjacency
 from tsvista.measures.accepted import plain_graph
 
 

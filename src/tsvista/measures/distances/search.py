@@ -13,11 +13,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index, signed
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index, signed
 from tsvista._runtime.memory import fits_in_memory
 from tsvista._runtime.threads import n_sharing, run_stoppable, share_out
-from tsvista.graphs.adjacency import CsrAdjacency
+from tsvista.graphs.storage.adjacency import CsrAdjacency
 from tsvista.measures.distances.simd import LANES, aligned, either, load, set_bits, store
 
 _SOURCES = 64 * LANES

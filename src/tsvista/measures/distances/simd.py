@@ -17,7 +17,7 @@ from numba.core import cgutils
 from numba.extending import models, register_model
 
 from tsvista._runtime.arrays import Array
-from tsvista._runtime.compile import instruction
+from tsvista._runtime.kernels.compile import instruction
 
 LANES = 8
 ROW_LANES = 32

@@ -6,8 +6,8 @@ import numpy as np
 
 from tsvista._runtime.arrays import Floats
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.arcs import Mode
 from tsvista.graphs.graph import Graph
+from tsvista.graphs.storage.arcs import Mode
 from tsvista.measures.accepted import is_plain
 from tsvista.measures.distances.relaxation import is_brief_sweep, sweep_for, tally_by_sweeps
 from tsvista.measures.distances.search import FARNESS, N_REACHED, means_by_search

@@ -3,11 +3,11 @@
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
-from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import as_index, signed
+from tsvista._runtime.kernels.compile import kernel
+from tsvista._runtime.kernels.integers import as_index, signed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.batches import GraphBatch
 from tsvista.graphs.graph import Graph
+from tsvista.graphs.storage.batches import GraphBatch
 from tsvista.measures.accepted import timed_graph
 from tsvista.measures.graphlets.orientation import orient
 from tsvista.measures.graphlets.triangles import BRIEF_EDGES

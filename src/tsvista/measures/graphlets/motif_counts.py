@@ -11,12 +11,12 @@ import math
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Ints
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import count_bits, signed
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import count_bits, signed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import CsrAdjacency
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
+from tsvista.graphs.storage.adjacency import CsrAdjacency
 from tsvista.measures.accepted import plain_graph
 from tsvista.measures.graphlets.orientation import Oriented, orient, standing
 from tsvista.measures.graphlets.triangles import Triangles, count_triangles

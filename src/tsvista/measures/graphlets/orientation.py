@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Ints
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index, signed
-from tsvista.graphs.arcs import Arcs, list_arcs
-from tsvista.graphs.batches import GraphBatch
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index, signed
 from tsvista.graphs.graph import Graph
+from tsvista.graphs.storage.arcs import Arcs, list_arcs
+from tsvista.graphs.storage.batches import GraphBatch
 
 
 class Oriented(NamedTuple):

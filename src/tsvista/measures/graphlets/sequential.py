@@ -7,10 +7,10 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.checks import check_choice, check_count
-from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import as_index
-from tsvista.graphs.batches import EdgeLists
+from tsvista._runtime.kernels.compile import kernel
+from tsvista._runtime.kernels.integers import as_index
 from tsvista.graphs.graph import Graph
+from tsvista.graphs.storage.batches import EdgeLists
 from tsvista.measures.accepted import plain_graph, timed_graph
 
 _SIZES = (3, 4, 5, 6)

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.arcs import Arcs
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
+from tsvista.graphs.storage.arcs import Arcs
 from tsvista.measures.accepted import nonnegative_graph, plain_graph
 from tsvista.measures.graphlets.orientation import Oriented, orient, upward_arcs
 

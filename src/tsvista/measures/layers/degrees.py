@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tsvista._runtime.arrays import Floats
-from tsvista._runtime.compile import kernel, step
+from tsvista._runtime.kernels.compile import kernel, step
 from tsvista.graphs.multilayer import DegreeKind, Layer, MultilayerGraph
 
 

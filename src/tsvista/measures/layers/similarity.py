@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index, count_bits, signed
-from tsvista.graphs.batches import EdgeLists, with_degrees
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index, count_bits, signed
 from tsvista.graphs.multilayer import MultilayerGraph
+from tsvista.graphs.storage.batches import EdgeLists, with_degrees
 
 if TYPE_CHECKING:
     from pandas import DataFrame

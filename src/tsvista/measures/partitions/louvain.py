@@ -13,14 +13,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Ints, frozen
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index, next_random, signed
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index, next_random, signed
 from tsvista._runtime.seeds import Rng, as_seed
 from tsvista._runtime.threads import run_stoppable
-from tsvista.graphs.adjacency import CsrAdjacency
-from tsvista.graphs.arcs import list_arcs
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph
+from tsvista.graphs.storage.adjacency import CsrAdjacency
+from tsvista.graphs.storage.arcs import list_arcs
 from tsvista.measures.accepted import is_plain, nonnegative_graph
 from tsvista.measures.partitions.modularity import check_resolution
 

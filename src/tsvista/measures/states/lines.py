@@ -11,8 +11,8 @@ and from there on it is the mirror image of that row, so its lines are followed 
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index, count_bits, lowest_bit, signed
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index, count_bits, lowest_bit, signed
 from tsvista._runtime.threads import run_stoppable
 from tsvista.series.states.distances import WORD, Space, key_limit
 from tsvista.series.states.matrices import (

@@ -9,8 +9,8 @@ import numpy as np
 
 from tsvista._runtime.arrays import Floats, Ints
 from tsvista._runtime.choices import Missing
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index, signed
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index, signed
 from tsvista.measures.states.labelled import labelled
 from tsvista.series.forms import as_channel
 from tsvista.series.states.embedding import Embedding

@@ -7,8 +7,8 @@ from matplotlib.patches import FancyArrowPatch
 from matplotlib.ticker import MaxNLocator
 
 from tsvista.graphs.graph import Graph
-from tsvista.graphs.ordinal import OrdinalGraph, pattern_name
-from tsvista.graphs.quantile import QuantileGraph
+from tsvista.graphs.states.ordinal import OrdinalGraph, pattern_name
+from tsvista.graphs.states.quantile import QuantileGraph
 from tsvista.plot import style
 
 _MOST_NAMES = 24

@@ -13,7 +13,7 @@ from tsvista._runtime.arrays import Array, Floats, Ints
 from tsvista.graphs.edges.horizontal import horizontal_edges
 from tsvista.graphs.graph import Graph
 from tsvista.graphs.multilayer import MultilayerGraph, as_graph
-from tsvista.graphs.recurrence import RecurrenceGraph
+from tsvista.graphs.states.recurrence import RecurrenceGraph
 from tsvista.plot import style
 from tsvista.plot.graphs.node_colors import Shades, add_key, draw_dots, shades_of
 from tsvista.plot.graphs.transitions import draw_transitions

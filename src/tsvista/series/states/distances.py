@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from tsvista._runtime.compile import instruction, step
+from tsvista._runtime.kernels.compile import instruction, step
 from tsvista.series.states.rules import CHEBYSHEV, EUCLIDEAN, MANHATTAN
 
 WORD = 64

@@ -7,8 +7,8 @@ import numpy as np
 from tsvista._runtime.arrays import Floats, Ints, frozen
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import METRICS, Metric
-from tsvista._runtime.compile import step
-from tsvista._runtime.integers import signed
+from tsvista._runtime.kernels.compile import step
+from tsvista._runtime.kernels.integers import signed
 from tsvista.series.states.distances import WORD, Space, cells_below
 from tsvista.series.states.embedding import Embedding
 from tsvista.series.states.rules import MANHATTAN, safe_units

@@ -9,8 +9,8 @@ only how many walks it takes: one as a rule, and two beyond about 30,000 states.
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, frozen
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import count_bits, lowest_bit, next_random, signed
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import count_bits, lowest_bit, next_random, signed
 from tsvista._runtime.threads import run_stoppable
 from tsvista.series.states.distances import WORD, Space, cells_below, key
 from tsvista.series.states.matrices import Matrices, Shape, first_word, word_count

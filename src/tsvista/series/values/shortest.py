@@ -3,7 +3,7 @@
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, frozen
-from tsvista._runtime.compile import kernel
+from tsvista._runtime.kernels.compile import kernel
 
 _MOST_DIGITS, _FEWEST_DIGITS = 9, 6
 _REACH = 60

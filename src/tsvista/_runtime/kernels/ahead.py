@@ -91,7 +91,7 @@ def _start_helper(message: bytes) -> None:
 
 def compile_for(rehearsal: Callable[[], object]) -> None:
     """A helper's work: compile the rehearsal's kernels, but for those that another has in hand."""
-    from tsvista._runtime.compile import kernels_called_by
+    from tsvista._runtime.kernels.compile import kernels_called_by
 
     for kernel, kinds in reversed(kernels_called_by(rehearsal)):
         kernel.compile_unless_claimed(kinds)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Ints
-from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import as_index
+from tsvista._runtime.kernels.compile import kernel
+from tsvista._runtime.kernels.integers import as_index
 
 
 class EdgeLists(NamedTuple):

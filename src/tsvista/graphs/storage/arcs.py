@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Ints, frozen
-from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import as_index
+from tsvista._runtime.kernels.compile import kernel
+from tsvista._runtime.kernels.integers import as_index
 
 Mode: TypeAlias = Literal["out", "in", "all"]
 MODES = ("out", "in", "all")

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tsvista._runtime.arrays import Array, Ints, frozen
-from tsvista._runtime.compile import kernel, step
-from tsvista._runtime.integers import as_index
+from tsvista._runtime.kernels.compile import kernel, step
+from tsvista._runtime.kernels.integers import as_index
 from tsvista._runtime.memory import fits_in_memory
-from tsvista.graphs.batches import EdgeLists
+from tsvista.graphs.storage.batches import EdgeLists
 
 MAX_LINKED = 2**31 - 1
 

@@ -6,7 +6,7 @@ from typing import Any, cast
 import numpy as np
 from numba import boolean
 
-from tsvista._runtime.compile import instruction, step
+from tsvista._runtime.kernels.compile import instruction, step
 
 signed = cast(Callable[[Any], int], np.int64)
 """Differences of unsigned values wrap round, and Numba mixes them with signed ones as floats."""

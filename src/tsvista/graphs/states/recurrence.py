@@ -7,8 +7,8 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, Ints, frozen
 from tsvista._runtime.choices import Metric, Missing
-from tsvista._runtime.compile import kernel
-from tsvista._runtime.integers import count_bits, lowest_bit
+from tsvista._runtime.kernels.compile import kernel
+from tsvista._runtime.kernels.integers import count_bits, lowest_bit
 from tsvista._runtime.threads import run_stoppable
 from tsvista.graphs.edges.growing import MAX_EDGES, allocate_edges, check_edge_count
 from tsvista.graphs.graph import Graph

@@ -25,12 +25,12 @@ from numba.core.dispatcher import Dispatcher
 from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 
-from tsvista._runtime.ahead import call_helpers
+from tsvista._runtime.kernels.ahead import call_helpers
 from tsvista._runtime.progress import WORKING_TIME
 
 pipeline: Any = None
 with suppress(ImportError, AttributeError):  # it only saves time
-    pipeline = import_module("tsvista._runtime.pipeline")
+    pipeline = import_module("tsvista._runtime.kernels.pipeline")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -109,7 +109,7 @@ def _compiled(function: Callable[..., Any], **savings: Any) -> Any:
     compiled = numba.njit(nogil=True, error_model="numpy", **savings)(function)
     sources = _sources_digest(function)
     with suppress(Exception):  # no folder is writable, or Numba's cache has changed
-        from tsvista._runtime.kernel_cache import KernelCache
+        from tsvista._runtime.kernels.cache import KernelCache
 
         compiled._cache = KernelCache(function, sources)
         compiled.__class__ = _Kernel

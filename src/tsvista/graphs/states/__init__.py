@@ -1,0 +1,1 @@
+"""Graphs whose nodes are the states of a series: its bins, patterns or embedded points."""

@@ -1,0 +1,1 @@
+"""Graphs as the flat arrays that kernels take."""
