@@ -50,7 +50,7 @@ def test_from_recordings_to_a_model_and_its_predictions(tsvista, nights, tmp_pat
     assert_array_equal(found.filter(like="p_"), tv.load_model(model).predict_proba(epochs))
     assert found["prediction"].tolist() == ["<b>wake"] * 5 + ["'=sleep"] * 5
 
-    y = np.r_[tv.read(night)["<i>Fz"][:1800], np.zeros(200)]
+    y = np.r_[tv.read(night)["<i>Fz"].iloc[:1800], np.zeros(200)]
     millivolts = save_edf(tmp_path / "mv.edf", {"Cz": y, "<i>Fz": y / 1000}, unit="mV")
     run = tsvista("predict", model, millivolts)
     assert pd.read_csv(io.StringIO(run.out))["prediction"][:9].equals(found["prediction"][:9])

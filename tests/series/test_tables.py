@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import tsvista as tv
@@ -86,6 +86,7 @@ def forms_of(frame, folder):
     | st.integers(0, 99).map(lambda seed: np.random.default_rng(seed).permutation(N)),
     fault=st.sampled_from([None, None, "repeat", "marker"]),
 )
+@example(bystander="nothing", order=np.roll(STEPS, 9), fault="repeat")
 def test_every_form_and_order_gives_one_result(clock, bystander, order, fault, tmp_path_factory):
     frame = pd.DataFrame({**CLOCKS[clock], "x": X, **BYSTANDERS[bystander], "y": Y})
     frame.loc[7, "y"] = -9999 if fault == "marker" else Y[7]

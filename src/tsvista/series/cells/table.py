@@ -98,7 +98,7 @@ def plain_column(column: Any) -> Any:
         column = column.cast(column.type.value_type)
     kind = column.type
     if getattr(kind, "extension_name", "") == "pandas.period":
-        return pa.array(pa.chunked_array([column]).to_pandas().dt.to_timestamp())
+        return pa.array(pa.table([column], [""]).to_pandas()[""].dt.to_timestamp())
     if str(kind) in ("string", "large_string", "string_view") or pa.types.is_decimal(kind):
         return column.cast(pa.large_string())
     return column if pa.types.is_primitive(kind) else pa.nulls(len(column), pa.string())

@@ -271,7 +271,7 @@ class ClockFinder:
         return None
 
     def _unnamed_date(self, year: int, later: list[int]) -> dict[int, Clock]:
-        """A year, and the fewest columns after it that tell all rows apart."""
+        """A year, and the fewest columns after it that tell all rows apart, or nearly all."""
 
         def is_part(at: int) -> bool:
             values = self.numbers[at].values[self.rows]
@@ -282,16 +282,16 @@ class ClockFinder:
         columns = [self.numbers[at].values[self.rows] for at in positions]
         if len(columns) < 2 or 2 * len(np.unique(columns[0])) > len(columns[0]):
             return {}
-        stamps = columns[0].astype(np.int64)
-        count = 1
-        while stamps.max() + 1 != len(stamps) or count == 1:
-            if count == len(columns):
-                return {}
-            longer = stamps * 10_000 + columns[count].astype(np.int64)
-            stamps, count = np.unique(longer, return_inverse=True)[1], count + 1
-        kinds = _fitting_parts(columns[:count]) or (NUMBERS,) * count * patterns.is_monotonic(
-            stamps
-        )
+        stamps = [columns[0].astype(np.int64)]
+        for column in columns[1:]:
+            longer = stamps[-1] * 10_000 + column.astype(np.int64)
+            stamps.append(np.unique(longer, return_inverse=True)[1])
+        distinct = np.array([(it.max() + 1) / len(it) for it in stamps[1:]])
+        if distinct[-1] < 0.9:
+            return {}
+        count = 2 + int(distinct.argmax())
+        is_sorted = distinct[-1] == 1 and patterns.is_monotonic(stamps[count - 1])
+        kinds = _fitting_parts(columns[:count]) or (NUMBERS,) * count * is_sorted
         why = "it is part of a date that begins with a year"
         parts = zip(positions, kinds, strict=False)
         return {at: self.found.get(at, Clock(kind, why)) for at, kind in parts}
