@@ -267,6 +267,67 @@ def test_a_table_of_dates_labels_a_table_of_dates(tmp_path, x):
     assert (list(cases), list(labels)) == (["x/24", "x/36"], ["storm"] * 2)
 
 
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("onset,dur,label;0,10,W;30,10,N2", ["W", "N2"]),
+        ("starttime,endtime,event,label;0,10,x,W;30,40,x,N2", ["W", "N2"]),
+        ("subject,start,end,label;other,0,40,N2;x,0,10,W", ["W"]),
+        ("start,duration,label;0,0.01,W;10,0.01,N2", ["W", "N2", "N2", "N2"]),
+        ("subject,start,end,label;other,0,40,N2", "no row of column 'subject' is 'x'"),
+        ("onset,span,label;0,10,W", "if 'span' is one, name it so"),
+        ("start_sample,end_sample,label;0,1000,W", "counts samples"),
+        ("start,end,label;00:00,00:20,W", "hours or minutes"),
+        ("start,end,label;22:00:00,22:10:00,W", "outside the recording"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:skipped")
+def test_a_table_of_annotations_is_understood_or_refused(table, expected, x, tmp_path):
+    path = save_edf(tmp_path / "x.edf", {"Fz": x[0]})
+    (tmp_path / "t.csv").write_text(table.replace(";", "\n"))
+    try:
+        found = tv.read_collection(path, window="10s", annotations=tmp_path / "t.csv")[1].tolist()
+    except ValueError as error:
+        found = str(error)
+    assert expected in found if isinstance(expected, str) else expected == found
+
+
+def test_an_event_of_one_day_does_not_hold_until_the_next(tmp_path, x):
+    times = pd.date_range("2024-03-01", periods=30, name="time")
+    pd.DataFrame({"y": x[0, :30]}, times).to_csv(tmp_path / "x.csv")
+    (tmp_path / "x_events.csv").write_text("start,end,label\n2024-03-05,2024-03-06,crash\n")
+    with pytest.raises(ValueError, match="no window has one label"):
+        tv.read_collection(tmp_path, window="5d", annotations=True)
+
+
+def test_tables_beside_tables_are_their_annotations_but_not_in_a_zip(tmp_path, x):
+    (folder := tmp_path / "in").mkdir()
+    for name in "ab":
+        np.savetxt(folder / f"{name}.csv", x[0])
+        (folder / f"{name}_labels.csv").write_text(f"start,end,label\n0,40,{name}\n")
+    options = {"window": "20s", "rate": 100, "annotations": True}
+    assert tv.read_collection(folder, **options)[1].tolist() == [*"aabb"]
+    with pytest.raises(ValueError, match="unpack it"):
+        tv.read_collection(shutil.make_archive(folder, "zip", folder), **options)
+
+
+def test_an_array_takes_no_rate_from_another(tmp_path, x):
+    with h5py.File(tmp_path / "x.h5", "w") as file:
+        for name in ("a", "b", "c/y", "bare"):
+            file[name] = x[0]
+        file["a"].attrs["fs"], file["b"].attrs["fs"], file["c/fs"] = 100, 50, 10
+    frames = [tv.read(tmp_path / "x.h5", sheet=it) for it in ("a", "b", "c/y", "bare")]
+    assert [it.index[1] for it in frames] == [0.01, 0.02, 0.1, 1]
+
+
+def test_a_climate_models_calendar_and_bounds(tmp_path, x):
+    days = ("time", np.arange(400), {"units": "days since 2000-01-01", "calendar": "noleap"})
+    variables = {"tas": ("time", x[0, :400]), "time_bnds": (("time", "nv"), np.ones((400, 2)))}
+    xarray.Dataset(variables, {"time": days}).to_netcdf(tmp_path / "x.nc")
+    frame = tv.read(tmp_path / "x.nc")
+    assert frame.to_dict("list") == {"tas": x[0, :400].tolist()}
+
+
 def test_a_discontinuous_recording_is_never_joined(x, tmp_path):
     path = save_edf(tmp_path / "x.edf", {"Fz": x[0]}, notes=[(0, 1, "a"), (35, 1, "b")])
     content = path.read_bytes().replace(b"EDF+C", b"EDF+D")

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from tsvista._runtime.wording import listed, spelled
-from tsvista.io.companions import annotations_beside
+from tsvista.io.companions import annotations_beside, names_annotations
 from tsvista.io.contents import Contents
 from tsvista.io.options import ReadOptions
 from tsvista.io.sources import Source, files_of, without_suffix
@@ -20,13 +20,16 @@ from tsvista.series.cells.table import Table
 from tsvista.series.devices.annotations import Annotation
 from tsvista.series.tables.names import hints, seconds_in_unit
 
-_COLUMNS = {
-    "start": r"(start|onset|begin|from)( .*)?",
-    "end": r"(end|stop|offset|to|until)( .*)?",
-    "duration": r"(duration|length)( .*)?",
-    "label": r"label|description|trial type|(sleep )?stage|annotation|class|event|activity|state",
-    "recording": r"recording|case|record|file ?(name)?",
-}
+_COLUMNS = [
+    ("start", r"(start|onset|begin|from)(time)?( .*)?"),
+    ("end", r"(end|stop|finish|offset|to|until)(time)?( .*)?"),
+    ("duration", r"(dur|duration|length)( .*)?"),
+    ("label", r"description|trial type|(sleep )?stage|annotation|class|event|activity|state"),
+    ("label", r"label"),
+    ("whose", r"id|(subject|participant|patient|recording|record|case|file) ?(id|name)?"),
+    ("recording", r"recording|case|record|file ?(name)?"),
+]
+"""A later line goes before an earlier one of the same role."""
 _DAY = 86_400
 
 
@@ -40,10 +43,16 @@ def all_files_of(source: Source, options: ReadOptions) -> list[str]:
 
 def without_annotations(sources: Sequence[Source], options: ReadOptions) -> list[Source]:
     """A table of annotations that lies among the recordings is none of them."""
-    if not isinstance(options.annotations, str):
+    if isinstance(options.annotations, str):
+        tables = {Path(options.annotations)}
+    elif options.annotations:
+        if packed := [it for it in sources if it.member and names_annotations(it.member)]:
+            raise ValueError(f"{packed[0].title}: annotations cannot be read from a zip; unpack it")
+        tables = {table for it in sources for table in annotations_beside(Path(it.path))}
+    else:
         return list(sources)
-    table = Path(options.annotations).resolve()
-    return [it for it in sources if Path(it.path).resolve() != table] or list(sources)
+    tables = {it.resolve() for it in tables}
+    return [it for it in sources if Path(it.path).resolve() not in tables] or list(sources)
 
 
 def _annotation_file(source: Source, options: ReadOptions) -> Path | None:
@@ -100,21 +109,7 @@ def _read(path: Path, contents: Contents, source: Source, options: ReadOptions) 
 
 
 def _of_table(table: Table, source: Source, options: ReadOptions) -> list[Annotation]:
-    words = [hints(name).words for name in table.names]
-    found = {
-        role: at
-        for role, pattern in _COLUMNS.items()
-        for at in reversed(range(len(words)))
-        if re.fullmatch(pattern, words[at])
-    }
-    if not any(words) and len(words) == 3:
-        found = {"start": 0, "end": 1, "label": 2}
-    if len(spare := set(range(len(words))) - set(found.values())) == 1:
-        found.setdefault("label", spare.pop())
-    if not {"start", "label"} <= found.keys():
-        raise ValueError(
-            f"it needs the columns start, end (or duration) and label, not {listed(table.names)}"
-        )
+    found = _roles(table, ReadOptions(date_order=options.date_order))
     starts = ends = _times(table, found["start"], options)
     if "end" in found:
         ends = _times(table, found["end"], options)
@@ -124,19 +119,62 @@ def _of_table(table: Table, source: Source, options: ReadOptions) -> list[Annota
     if starts.dtype.kind != ends.dtype.kind or not (is_sound := starts <= ends).all():
         row = 0 if starts.dtype.kind != ends.dtype.kind else int(is_sound.argmin())
         raise ValueError(f"{table.place(row)} lacks a time, or ends before it starts")
-    names = {source.name, source.name.rpartition("/")[2]}
+    rows: Sequence[int] = range(table.length)
+    is_shared = isinstance(options.annotations, str)
+    if (whose := found.get("recording", found.get("whose") if is_shared else None)) is not None:
+        names = {source.name, source.name.rpartition("/")[2]}
+        rows = [row for row in rows if without_suffix(table.cell(whose, row)) in names]
+        if not rows:
+            raise ValueError(
+                f"no row of column {table.title(whose)} is {min(names, key=len)!r}; add its rows "
+                "or, if that column names no recordings, remove it"
+            )
+    labels = {row: table.cell(found["label"], row) for row in rows}
     return [
         Annotation(starts[row], ends[row], label)
-        for row in range(table.length)
-        if (label := table.cell(found["label"], row)) not in ("", "n/a")
-        and (
-            "recording" not in found or without_suffix(table.cell(found["recording"], row)) in names
-        )
+        for row, label in labels.items()
+        if label not in ("", "n/a")
     ]
+
+
+def _roles(table: Table, options: ReadOptions) -> dict[str, int]:
+    words = [hints(name).words for name in table.names]
+    found = {
+        role: at
+        for role, pattern in _COLUMNS
+        for at in reversed(range(len(words)))
+        if re.fullmatch(pattern, words[at])
+    }
+    if not any(words) and len(words) == 3:
+        found = {"start": 0, "end": 1, "label": 2}
+    spare = sorted(set(range(len(words))) - set(found.values()))
+    if len(spare) == 1 and "label" not in found:
+        found["label"] = spare.pop()
+    if not {"start", "label"} <= found.keys():
+        raise ValueError(
+            f"it needs the columns start, end (or duration) and label, not {listed(table.names)}"
+        )
+    if not found.keys() & {"end", "duration"}:
+        for at in spare:
+            if at in numbers_in(table, [at], options)[0] or kind_of_times(
+                table.columns[at], options
+            ):
+                raise ValueError(
+                    f"it has no column end or duration; if {table.title(at)} is one, name it so, "
+                    "and if not, remove it"
+                )
+    return found
 
 
 def _times(table: Table, position: int, options: ReadOptions) -> Any:
     """As dates, or in seconds."""
+    if re.search(r"(?i)sample|frame", table.names[position]):
+        raise ValueError(
+            f"column {table.title(position)} counts samples; name it start, end or duration, and "
+            "give seconds if the recording has a rate"
+        )
+    if table.length and re.fullmatch(r"\d+:\d\d", cell := table.cell(position, table.length - 1)):
+        raise ValueError(f"{cell!r} could be hours or minutes; write times as 01:20:00 or 00:01:20")
     plain = ReadOptions(date_order=options.date_order)
     if kind_of_times(table.columns[position], plain):
         values, zone, _ = times_in(table, position, plain)

@@ -55,6 +55,11 @@ def annotations_beside(path: Path) -> list[Path]:
     return [path.parent / it for key in {stem, path.stem} for it in index.get(key, ())]
 
 
+def names_annotations(name: str) -> bool:
+    """Whether a file is named as a recording's annotations are."""
+    return bool(_ANNOTATIONS.fullmatch(name))
+
+
 def record_of(path: str) -> str:
     """The header of the record that a file such as `100.dat` or `run.eeg` belongs to; or itself."""
     given = Path(path)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from tsvista.io.cases import Case
 from tsvista.io.options import ReadOptions
 from tsvista.series.cleaning import cleaned
-from tsvista.series.windows import Windows, is_covered
+from tsvista.series.windows import NONE_LABELLED, Windows, is_covered
 
 
 def epochs_of(cases: list[Case], windows: Windows, options: ReadOptions) -> list[Case]:
@@ -28,7 +28,9 @@ def epochs_of(cases: list[Case], windows: Windows, options: ReadOptions) -> list
     skipped += [f"{n_gappy:,} epoch(s) that have too many gaps"] * bool(n_gappy)
     note = f"skipped {' and '.join(skipped)}" if skipped else "each stretch is too short"
     if not epochs:
-        raise ValueError(f"no epoch is left: {note}; pass a shorter window=")
+        raise ValueError(
+            NONE_LABELLED if n_mixed else f"no epoch is left: {note}; pass a shorter window="
+        )
     if skipped:
         warnings.warn(note, stacklevel=4)
     return epochs

@@ -55,7 +55,10 @@ class Pipe:
 
 
 def followed(
-    source: Source, options: ReadOptions, is_enough: Callable[[Series], bool]
+    source: Source,
+    options: ReadOptions,
+    is_enough: Callable[[Series], bool],
+    tell: Callable[[str], None],
 ) -> Source | Iterator[Case]:
     """Standard input as chunks of one series, the first of which `is_enough`.
 
@@ -66,6 +69,8 @@ def followed(
     is_simple = not (options.id or options.subject or options.channel or options.label)
     is_simple &= options.repeats in ("error", "keep") and options.rows in (None, "time")
     is_simple &= not (options.age or options.resample or options.annotations or options.lines)
+    if not is_simple:
+        tell("with these options, standard input is read to its end before any row comes")
     while not pipe.has_ended and len(content) <= limits.MAX_BYTES:
         content += pipe.take(_BURST_BYTES, _PAUSE)
         is_simple &= b"\0" not in content[:4096] and not content.startswith(b"\x1f\x8b")

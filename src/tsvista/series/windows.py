@@ -22,6 +22,11 @@ from tsvista.series.times import (
     stretches,
 )
 
+NONE_LABELLED = (
+    "no window has one label throughout: the labels change more often than window=, or lie outside "
+    "the recording"
+)
+
 
 class Cut(NamedTuple):
     """Windows of one series, each from a start up to a stop."""

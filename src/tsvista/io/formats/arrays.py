@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -46,12 +46,12 @@ def variables_contents(
     variables: dict[str, Callable[[], Array]], file: File, options: ReadOptions
 ) -> Contents:
     """Read MATLAB's or HDF5's arrays as those of an .npz file. A number such as `fs` is a rate."""
-    rates = [it() for name, it in variables.items() if _RATE.fullmatch(name)]
     names = [name for name in variables if "@" not in name and not _RATE.fullmatch(name)]
     if not names:
         raise ValueError("it holds no array")
     found = _named(names, lambda name: variables[name](), options, file.expected)
     contents = table_contents(found, file, options) if isinstance(found, Table) else found
+    rates = [variables[it]() for it in _rates_of(options.sheet, names, variables)]
     if (
         len(stated := {float(it.item()) for it in rates if it.size == 1 and it.dtype.kind in "iuf"})
         != 1
@@ -61,6 +61,22 @@ def variables_contents(
     contents.notes.append(f"at {rate:g} Hz")
     timed = (it._replace(series=replace(it.series, rate=rate)) for it in contents.recordings)
     return contents._replace(recordings=timed)
+
+
+def _rates_of(sheet: str | int | None, arrays: list[str], names: Iterable[str]) -> list[str]:
+    """The rates that are stored with the chosen array or, if none is, with no other."""
+    homes = {
+        it: (match[1] or "").lstrip("/").rstrip("@")
+        for it in names
+        if (match := _RATE.fullmatch(it))
+    }
+
+    def of(array: object) -> list[str]:
+        return [it for it, home in homes.items() if home and f"{array}/".startswith(home)]
+
+    if sheet is None:
+        return list(homes)
+    return of(sheet) or list(homes.keys() - {it for array in arrays for it in of(array)})
 
 
 def _npy(file: File, options: ReadOptions) -> Contents | Table:

@@ -25,7 +25,9 @@ def live_tables(
     assert study.windows is not None
     live = LiveWindows(replace(study.windows, rate=rate), study.features, running.n_jobs)
     met: Callable[[Series], Series] = (lambda it: it) if expected is None else expected.met_by
-    chunks = followed(sources[0], study.reading, lambda it: live.has_a_window(met(it)))
+    chunks = followed(
+        sources[0], study.reading, lambda it: live.has_a_window(met(it)), running.tell
+    )
     if isinstance(chunks, Source):
         return [chunks]
 

@@ -24,7 +24,7 @@ from tsvista.jobs.features.work import FeatureWork, FinishedRows
 from tsvista.series.cleaning import rows_left
 from tsvista.series.expectation import Expectation
 from tsvista.series.times import common_rate
-from tsvista.series.windows import Windows
+from tsvista.series.windows import NONE_LABELLED, Windows
 
 _CELLS_PER_FRAME = 1_000_000
 
@@ -78,7 +78,7 @@ class FeatureRows:
                 f"in all, {rows_left(totals['n_steps'], totals['n_steps'] + totals['n_dropped'])}"
             )
         if not totals["n_rows"]:
-            raise ValueError("no window has one label throughout; pass a shorter window=")
+            raise ValueError(NONE_LABELLED)
         if totals["n_mixed"]:
             self.job.tell(
                 f"skipped {totals['n_mixed']:,} window(s) that have no one label throughout"

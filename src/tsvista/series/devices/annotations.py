@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +13,9 @@ from tsvista._runtime.arrays import Ints
 from tsvista.series.devices.device import StoredSeries
 from tsvista.series.series import Series, Spans
 from tsvista.series.times import seconds_of
+
+_LONGEST_MARK = 0.05
+"""Seconds. Recorders give a mark the length of one sample."""
 
 
 class Annotation(NamedTuple):
@@ -30,11 +33,12 @@ def annotated(series: Series, annotations: Sequence[Annotation]) -> Series:
     """
     annotations = sorted(annotations, key=lambda it: it.start)
     starts, stops = (_steps_at(series, [it[side] for it in annotations]) for side in (0, 1))
-    if (stops - starts <= 1).all():
-        stops = np.r_[starts[1:], series.length]
+    lasts = np.array([not _is_mark(it) for it in annotations]) | (stops - starts > 1)
+    if not lasts.any():
+        stops, lasts = np.r_[starts[1:], series.length], ~lasts
     changes: dict[int, Counter[str]] = defaultdict(Counter)
-    for start, stop, it in zip(starts.tolist(), stops.tolist(), annotations, strict=True):
-        if stop - start > 1:
+    for start, stop, it in compress(zip(starts, stops, annotations, strict=True), lasts):
+        if stop > start:
             changes[start][it.label] += 1
             changes[stop][it.label] -= 1
     holding, found = Counter[str](), list[list[Any]]()
@@ -46,8 +50,13 @@ def annotated(series: Series, annotations: Sequence[Annotation]) -> Series:
             found.append([start, stop, *holding])
     if len(found) == 1 and found[0][:2] == [0, series.length]:
         return replace(series, label=found[0][2])
-    firsts, lasts, labels = zip(*found or [[0, 0, ""]], strict=True)
-    return replace(series, label=Spans(np.array(firsts), np.array(lasts), list(labels)))
+    firsts, ends, labels = zip(*found or [[0, 0, ""]], strict=True)
+    return replace(series, label=Spans(np.array(firsts), np.array(ends), list(labels)))
+
+
+def _is_mark(annotation: Annotation) -> bool:
+    length = annotation.end - annotation.start
+    return not length or (isinstance(length, float) and length <= _LONGEST_MARK)
 
 
 def _steps_at(series: Series, times: list[Any]) -> Ints:

@@ -70,6 +70,7 @@ def _variables(data: Any, time: tuple[str, ...]) -> tuple[list[Any], Any]:
         raise ValueError(f"no dimension is named as time; time= can be {listed(dims)}")
     along = (timed or dims[::-1] or [None])[0]
     bounds = {data[it].attrs.get("bounds") for it in data.coords} - {None}
+    bounds |= {f"{it}_{ending}" for it in dims for ending in ("bnds", "bounds")}  # attrs get lost
     variables = [
         it
         for it in listing
