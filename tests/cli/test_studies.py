@@ -126,6 +126,47 @@ def test_subjects_are_found_in_names(tsvista, nights, tmp_path):
     assert "over 3 subjects" in run.err
 
 
+def test_a_named_subject_goes_before_bids_and_an_odd_name_undoes_neither(tsvista, rng, tmp_path):
+    for at in range(8):
+        (folder := tmp_path / "in" / "ab"[at % 2]).mkdir(parents=True, exist_ok=True)
+        frame = pd.DataFrame({"family": f"f{at % 4}", "y": rng.normal(size=60)})
+        frame.to_csv(folder / f"sub-{at % 6}_run-{at}.csv", index=False)
+    frame.to_csv(folder / "test.csv", index=False)
+    arguments = "train", tmp_path / "in", "-o", tmp_path / "m.tsvista"
+    assert "over 7 subjects" in tsvista(*arguments).err
+    assert "over 4 subjects" in tsvista(*arguments, "--subject", "family").err
+
+
+def test_whole_numbers_are_numbers_in_windows_too(tsvista, rng, tmp_path):
+    ages = np.arange(20, 44)
+    data = save_long(tmp_path / "x.csv", rng.normal(size=(24, 1, 150)), ages)
+    assert "R²" in tsvista("train", *data, "--window", 50, "-o", tmp_path / "m.tsvista").err
+
+
+def test_a_class_that_cannot_be_tested_is_refused_or_named():
+    starts = np.arange(0, 5000, 100)
+    keys = pd.DataFrame({"case": "a", "first_step": starts, "last_step": starts + 99})
+    with pytest.raises(ValueError, match="no case of 'fit' can be tested"):
+        design_for(keys, np.where(starts < 4500, "rest", "fit"), False, 0)
+    keys["split"] = np.where(starts < 4000, "train", "test")
+    y = np.r_[["rare"] * 2, ["a", "b"] * 24]
+    assert "No case of 'rare' was tested" in design_for(keys, y, False, 0).caution
+
+
+def test_each_new_file_may_lack_the_labels_and_tell_its_own_rate(tsvista, rng, tmp_path):
+    x, y = subjects(rng, 6, 1, 400)
+    data, model = save_long(tmp_path / "x.csv", x, y), tmp_path / "m.tsvista"
+    options = "--rate", 100, "--resample", 50, "--window", "2s", "-o", model
+    assert tsvista("train", *data[:3], *data[5:], "--exclude", "trial", *options).status == 0
+    pd.DataFrame({"y": x[0, 0]}).to_csv(tmp_path / "bare.csv", index=False)
+    fast = pd.DataFrame({"time (s)": np.arange(400) / 200, "y": x[0, 0]})
+    fast.to_csv(tmp_path / "timed.csv", index=False)
+    save_edf(tmp_path / "device.edf", {"y": x[0, 0]}, 200)
+    files = [tmp_path / it for it in ("x.csv", "bare.csv", "timed.csv", "device.edf")]
+    counts = pd.read_csv(io.StringIO(tsvista("predict", model, *files).out))["case"].value_counts()
+    assert counts[["x/0", "bare", "timed", "device"]].tolist() == [2, 2, 1, 1]
+
+
 def test_files_at_another_rate_stop_a_study_until_they_are_resampled(
     tsvista, nights, tmp_path, rng
 ):
@@ -160,4 +201,6 @@ def test_nothing_of_the_users_is_overwritten(tsvista, nights, tmp_path):
     for output in (nights[0] / "0.edf", tmp_path / "m.tsvista"):
         assert tsvista("train", *nights, "-o", output).status == 1
     assert (tmp_path / "m.report.html").read_text() == "mine"
+    both = "-o", tmp_path / "n.csv", "--predictions", tmp_path / "n.csv"
+    assert "the model's own file" in tsvista("train", *nights, *both).err
     assert "nothing is labelled" in tsvista("train", nights[0], "-o", tmp_path / "n.tsvista").err

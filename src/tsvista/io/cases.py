@@ -12,7 +12,7 @@ from tsvista._runtime.wording import listed, spelled
 from tsvista.io.annotations import annotations_for, labelling
 from tsvista.io.contents import Contents
 from tsvista.io.formats.registry import contents_of
-from tsvista.io.options import ReadOptions
+from tsvista.io.options import ModelsOptions, ReadOptions
 from tsvista.io.own_outputs import FeatureTableError
 from tsvista.io.sources import Source
 from tsvista.io.unpacking import Expected, File
@@ -22,7 +22,7 @@ from tsvista.series.devices.device import Signal, StoredSeries, loaded, seconds_
 from tsvista.series.devices.resampling import resampled
 from tsvista.series.series import Series
 from tsvista.series.tables.recordings import Recording
-from tsvista.series.times import holes_in, is_same_rate
+from tsvista.series.times import holes_in, is_same_rate, rate_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,7 +147,10 @@ def _at_its_rate(series: Series, options: ReadOptions) -> Series:
             f"it states a rate of {series.rate:g} Hz; leave out rate=, and to change the rate pass "
             f"resample={options.rate:g}"
         )
-    if (rate := series.rate or options.rate) and not isinstance(series, StoredSeries):
+    rate = series.rate or options.rate
+    if isinstance(options, ModelsOptions) and not rate_of(series, rate):
+        rate = options.assumed_rate
+    if rate and not isinstance(series, StoredSeries):
         series = replace(series, rate=rate)
         if not series.is_timed:
             index = seconds_index(np.arange(series.length), rate)

@@ -54,6 +54,14 @@ class ReadOptions(TableOptions):
             raise ValueError("a transform needs the gaps gone: use missing 'drop' or 'interpolate'")
 
 
+@dataclass(frozen=True)
+class ModelsOptions(ReadOptions):
+    """Those that a model was trained with. A new file may lack its labels, or tell its own rate."""
+
+    may_lack_columns = True
+    assumed_rate: float | None = None
+
+
 def read_options(given: Mapping[str, Any] | None, **more: Any) -> ReadOptions:
     """From a user's dict, and from those of `more` that are not at their defaults."""
     known = [field.name for field in fields(ReadOptions)]

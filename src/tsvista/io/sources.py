@@ -172,18 +172,22 @@ def _labelled(sources: list[Source]) -> list[Source]:
     for place in labels:
         if place and not labels[place] and place[:-1] in holding_classes:
             labels[place] = place[-1]
+    is_split = any(side_of(part) == "train" for it in sources for part in it.name.split("/"))
     return [
-        replace(it, label=labels[place] or None, side=_side(it.name, labels[place]))
+        replace(it, label=labels[place] or None, side=_side(it.name, labels[place], is_split))
         for it, place in zip(sources, places, strict=True)
     ]
 
 
-def _side(name: str, label: str) -> str | None:
-    """The side that a file's folder or its own name says, as in `GunPoint_TRAIN` or `X_test`."""
+def _side(name: str, label: str, is_split: bool) -> str | None:
+    """The side that a file's folder or its own name says, as in `GunPoint_TRAIN` or `X_test`.
+
+    A file called `test` is a side only beside a `train`.
+    """
     *folders, own = name.split("/")
     ending = re.search(r"_(TRAIN|TEST)$", own)
     names = [it for it in folders if it != label] + [
-        ending[1] if ending else own,
+        ending[1] if ending else own * is_split,
         stem_of(own, DATA_NAME),
     ]
     return next(filter(None, map(side_of, names)), None)

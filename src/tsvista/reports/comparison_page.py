@@ -18,6 +18,10 @@ from tsvista.reports.cautions import driven_by_ties, following_length
 from tsvista.reports.page import Page
 
 FILES = ("comparison.csv", "subjects.csv")
+NO_SUBJECTS = (
+    "Each recording was taken to be of a different subject. If some share one, name it with "
+    "--subject or --subject-pattern, or the p-values are too small."
+)
 _RATE = 0.05
 _MOST_LEADING = 5
 _MOST_MATRICES = 4
@@ -67,10 +71,7 @@ def page(units: Units, data: Data, watches_ties: bool) -> tuple[Page, str]:
     cautions = following_length(labels, data.lengths, "labels")
     cautions += driven_by_ties(table, leading, whole.loc[:, is_ties])
     if unit != "subject":
-        cautions.append(
-            "Each recording was taken to be of a different subject. If some share one, name it "
-            "with --subject or --subject-pattern, or the p-values are too small."
-        )
+        cautions.append(NO_SUBJECTS)
     for caution in cautions:
         report.caution(caution)
     if leading:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from numbers import Number
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, ClassVar, Literal, TypeAlias, get_args
 
 from tsvista._runtime.checks import check_choice
 from tsvista._runtime.choices import MISSING, Missing
@@ -33,6 +33,9 @@ class TableOptions:
     na: Any = ()
     not_na: Any = ()
     missing: Missing | Literal["keep"] = "error"
+
+    may_lack_columns: ClassVar[bool] = False
+    """Whether a table need not have those of `exclude` and `subject`."""
 
     def __post_init__(self) -> None:
         for name in ("columns", "exclude", "time", "id", "na", "not_na"):

@@ -104,6 +104,7 @@ def test_a_damaged_oversized_or_newer_file_is_refused(trained, tmp_path, rng):
         return file.getvalue()
 
     newer = parts["model.json"].replace(b'"format_version": 1', b'"format_version": 2')
+    odd = parts["model.json"].replace(b'"windows": {}', b'"windows": {"width": 1}')
     at = len(whole) // 2
     for content, message in [
         (whole[:at], "damaged"),
@@ -112,6 +113,7 @@ def test_a_damaged_oversized_or_newer_file_is_refused(trained, tmp_path, rng):
         (changed("gains.npy", saved(np.ones(3, "f4"))), "gains does not fit"),
         (changed("classes.npy", saved(np.array([{}, {}]))), "damaged"),
         (changed("model.json", newer), "a newer release"),
+        (changed("model.json", odd), "damaged"),
         (changed("gains.npy", bytes(2**27)), "more than the limit"),
     ]:
         path.write_bytes(content)

@@ -18,6 +18,7 @@ _FEW_ROWS = 32
 def table_contents(table: Table, file: File, options: ReadOptions) -> Contents:
     if file.expected == "one of many" and names_features(table.names):
         raise FeatureTableError("it is a table of features, not a recording; move it elsewhere")
+    options = table.narrowed(options)
     if options.rows in ("cases", "channels") or (
         options.rows is None and rows_are_cases(table, file.name, options)
     ):

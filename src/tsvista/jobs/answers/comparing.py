@@ -3,14 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from tsvista.features.sets.ties import Ties
 from tsvista.io.sources import Source
 from tsvista.jobs.answers.labelled import labelled_rows
 from tsvista.jobs.engine.file_job import JobOptions, Report
 from tsvista.jobs.features.tables import Study
 from tsvista.learn.groups.units import units_of
+from tsvista.learn.models.validation import subjects_of
 from tsvista.reports import comparison_page
 from tsvista.reports.page import check_folder
 
@@ -32,10 +31,10 @@ def write_comparison(
     folder.absolute().parent.mkdir(parents=True, exist_ok=True)
     with labelled_rows(sources, study, folder.absolute(), running, subject_pattern) as (job, data):
         if data is not None:
-            whose = data.keys.get("subject", data.keys["case"])
-            whose = np.where(whose == "", data.keys["case"], whose)
-            units = units_of(data.values, data.keys["label"], whose)
+            units = units_of(data.values, data.keys["label"], subjects_of(data.keys).to_numpy())
             report, headline = comparison_page.page(units, data, watches_ties)
             running.tell(headline)
+            if "subject" not in data.keys:
+                running.tell(comparison_page.NO_SUBJECTS)
             running.tell(f"wrote {report.write(folder)}")
         return job.report()

@@ -81,7 +81,9 @@ def labelled_rows(
                 n_rows += len(keys)
                 file.write(np.ascontiguousarray(values[is_kept]).data)
             file.flush()
-            keys = _with_subjects(pd.concat(kept, ignore_index=True), pattern)
+            keys = pd.concat(kept, ignore_index=True)
+            if pattern or study.reading.subject is None:
+                keys = _with_subjects(keys, pattern)
             if len(keys) < n_rows:
                 running.tell(f"left out {n_rows - len(keys):,} row(s) without a label or values")
             if len(keys) < 4:
@@ -103,9 +105,9 @@ def _with_subjects(keys: pd.DataFrame, pattern: re.Pattern[str] | None) -> pd.Da
     """From the cases' names: by the pattern or its first group, or else as BIDS writes them."""
     names = keys["case"].unique()
     found = {name: re.search(pattern or _BIDS, name) for name in names}
-    if lost := [name for name, match in found.items() if not match]:
-        if pattern is not None:
-            raise ValueError(f"subject_pattern= finds no subject in the name {lost[0]!r}")
-        return keys
     subjects = {name: match[min(match.re.groups, 1)] for name, match in found.items() if match}
-    return keys.assign(subject=keys["case"].map(subjects))
+    if pattern and (lost := [name for name in names if name not in subjects]):
+        raise ValueError(f"subject_pattern= finds no subject in the name {lost[0]!r}")
+    if not subjects:
+        return keys
+    return keys.assign(subject=keys["case"].map(subjects).fillna(keys.get("subject", "")))

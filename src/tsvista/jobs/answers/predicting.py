@@ -11,8 +11,7 @@ import pandas as pd
 
 from tsvista._runtime.arrays import Ints
 from tsvista._runtime.files import refuse_overwriting
-from tsvista.io.cases import opened
-from tsvista.io.options import ReadOptions, read_options
+from tsvista.io.options import ModelsOptions, ReadOptions, read_options
 from tsvista.io.sources import STANDARD_INPUT, Source
 from tsvista.io.write.tables import table_format, write_tables
 from tsvista.jobs.engine.file_job import JobOptions, Report
@@ -60,28 +59,16 @@ def _study(model: Model, first: Source, given: ReadOptions, step: Any) -> Study:
         raise ValueError("a model takes the transform that it was trained with; leave it out")
     if step is not None and not model.windows:
         raise ValueError("step= needs a model that was trained on windows")
-    kept = {"missing": model.options.missing, "transform": model.options.transform} | model.reading
-    label, subject = kept.pop("label", None), kept.pop("subject", None)
-    reading = read_options(kept, **vars(given))
-    # New files may lack these columns. One of labels must not become a channel, nor cut windows.
-    if subject and not given.subject:
-        reading = _if_it_reads(first, replace(reading, subject=subject)) or reading
-    if label:
-        reading = (
-            _if_it_reads(first, replace(reading, exclude=[*reading.exclude, label])) or reading
-        )
+    kept: dict[str, Any] = {"missing": model.options.missing, "transform": model.options.transform}
+    kept |= model.reading
+    label, rate = kept.pop("label", None), kept.pop("rate", None)
+    if first.path == STANDARD_INPUT:  # which is followed as one series
+        kept.pop("subject", None)
+    reading = ModelsOptions(**vars(read_options(kept, **vars(given))), assumed_rate=rate)
+    if label is not None:  # it must not become a channel, nor cut windows
+        reading = replace(reading, exclude=[*reading.exclude, label])
     windows = Windows(**model.windows | ({"step": step} if step else {})) if model.windows else None
     return Study(reading, model.options, windows).resolved()
-
-
-def _if_it_reads(source: Source, options: ReadOptions) -> ReadOptions | None:
-    if source.path == STANDARD_INPUT:
-        return None
-    try:
-        with opened(source, options, "either"):
-            return options
-    except ValueError:
-        return None
 
 
 def _predictions(

@@ -24,7 +24,7 @@ from tsvista.learn.models.files import is_model_file, save_model
 from tsvista.learn.models.model import Model
 from tsvista.learn.models.ridge import blas_threads_for
 from tsvista.learn.models.training import fit_classes, fit_numbers
-from tsvista.learn.models.validation import design_for
+from tsvista.learn.models.validation import design_for, subjects_of
 from tsvista.reports import training_page
 from tsvista.reports.page import check_page
 
@@ -54,15 +54,15 @@ def train(
     check_page(page)
     if training.predictions is not None:
         table_format(training.predictions)
+        if training.predictions.resolve() == output.resolve():
+            raise ValueError("predictions= names the model's own file; name another")
         checked_output(sources, study.reading, training.predictions)
     output.parent.mkdir(parents=True, exist_ok=True)
     with labelled_rows(sources, study, output, running, training.subject_pattern) as (job, data):
         if data is None:
             return job.report()
-        y = _targets(data.keys["label"], training.numbers)
-        design = design_for(
-            data.keys, None if y.dtype.kind == "f" else y, training.by_time, study.features.rng
-        )
+        y = _targets(data.keys, training.numbers)
+        design = design_for(data.keys, y, training.by_time, study.features.rng)
         running.tell(design.words)
         with progress_bar("Training", len(design.folds) + 1, running.progress) as advance:
             models: dict[bytes, Model] = {}
@@ -92,14 +92,16 @@ def train(
         return job.report()
 
 
-def _targets(labels: pd.Series, numbers: bool | None) -> Array:
-    """Labels are numbers to predict if they have fractions, or are many and seldom repeat."""
+def _targets(keys: pd.DataFrame, numbers: bool | None) -> Array:
+    """Labels are numbers to predict if they have fractions, or are many and few cases share one."""
+    labels = keys["label"]
     values = pd.to_numeric(labels, errors="coerce").to_numpy(float)
     if numbers and not np.isfinite(values).all():
         raise ValueError(f"the label {labels[~np.isfinite(values)].iloc[0]!r} is no number")
     if numbers is None and np.isfinite(values).all():
         count = len(np.unique(values))
-        is_many = count > _MOST_WHOLE_CLASSES and 2 * count > len(values)
+        n_given = labels.groupby(subjects_of(keys)).nunique().sum()  # not once for each window
+        is_many = count > _MOST_WHOLE_CLASSES and 2 * count > n_given
         numbers = count > 2 and (is_many or bool((values != np.rint(values)).any()))
     if labels.nunique() < 2:
         raise ValueError(
@@ -121,7 +123,7 @@ def _fitted(data: Labelled, y: Array, groups: Ints, rows: Ints, training: Traini
 
 
 def _lasting(reading: ReadOptions) -> dict[str, Any]:
-    """The options that new files need too. A rate that was assumed must not override theirs."""
+    """The options that new files need too. A rate matters only for resampling from it."""
     chosen = {name: it for name, it in vars(reading).items() if it != getattr(ReadOptions, name)}
     passing = {"annotations"} | (set() if reading.resample else {"rate"})
     return {name: it for name, it in chosen.items() if name not in passing}

@@ -107,12 +107,9 @@ def assessed(
     classes = np.unique(y) if y.dtype.kind != "f" else np.empty(0)
     columns = [at for at, it in enumerate(plan.features) if it.measure in _PLAIN and not it.partner]
     plain = np.asarray(table)[:, columns]
-    folds = [(train, test) for train, test in design.folds if len(np.unique(y[train])) > 1]
-    if not folds:
-        raise ValueError("no training side has two different labels")
     answers, plain_answers, chances = [], [], []
     matters: dict[str, list[pd.Series]] = {name: [] for name in keys}
-    for train, test in folds:
+    for train, test in design.folds:
         ensemble = fit(train)
         scores = ensemble.scores(Rows(table, test))
         answers.append(ensemble.answers(scores))
@@ -127,7 +124,7 @@ def assessed(
             test = test[np.isin(y[test], ensemble.classes)]
         for name, of_columns in keys.items() if len(test) > 1 else ():
             matters[name].append(importance(ensemble, Rows(table, test), y[test], of_columns))
-    rows = np.concatenate([test for _, test in folds])
+    rows = np.concatenate([test for _, test in design.folds])
     return Assessment(
         rows,
         y[rows],

@@ -15,9 +15,11 @@ from tsvista._runtime.files import PathLike, written_whole
 from tsvista._runtime.wording import in_units
 from tsvista.features.options import FeatureOptions
 from tsvista.features.plan import resolved
+from tsvista.io.options import read_options
 from tsvista.learn.models.ensemble import Ensemble
 from tsvista.learn.models.model import SETS, Model
 from tsvista.series.expectation import Expectation
+from tsvista.series.windows import Windows
 
 FORMAT_VERSION = 1
 FEATURES_VERSION = 1
@@ -146,6 +148,9 @@ def _array(archive: zipfile.ZipFile, name: str) -> Array:
 
 def _check(model: Model) -> None:
     """Kernels trust the shapes that they are given."""
+    read_options(model.reading)
+    if model.windows:
+        Windows(**model.windows)
     it = model.ensemble
     (n_landmarks, n_columns), n_members = it.landmarks.shape, len(it.families)
     n_channels, n_outputs = len(model.expected.channels), max(len(it.classes), 1)

@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
 
 from tsvista._runtime.arrays import Array, Ints
+from tsvista._runtime.wording import listed
 
 FOLDS = 5
 _GAP_SHARE = 0.02
@@ -25,11 +26,36 @@ class Design(NamedTuple):
     caution: str = ""
 
 
-def design_for(keys: pd.DataFrame, classes: Array | None, by_time: bool, seed: int) -> Design:
-    """`keys` has each row's `case`, `first_step` and `last_step`, and any `subject` and `split`."""
-    everything, has_windows = np.arange(len(keys)), bool(keys["case"].duplicated().any())
+def subjects_of(keys: pd.DataFrame) -> pd.Series:
+    """Each row's subject or, where it has none, its case."""
     whose = keys.get("subject", keys["case"])
-    whose = whose.where(whose != "", keys["case"])
+    return whose.where(whose != "", keys["case"])
+
+
+def design_for(keys: pd.DataFrame, y: Array, by_time: bool, seed: int) -> Design:
+    """`keys` has each row's `case`, `first_step` and `last_step`, and any `subject` and `split`.
+
+    `y` holds classes, or floats to predict.
+    """
+    has_classes = y.dtype.kind != "f"
+    design = _design(keys, y if has_classes else None, by_time, seed)
+    folds = [(train, test) for train, test in design.folds if len(np.unique(y[train])) > 1]
+    tested = np.unique(np.concatenate([y[:0], *(y[test] for _, test in folds)]))
+    untested = listed(np.setdiff1d(y, tested).tolist())
+    if len(tested) < 2:
+        raise ValueError(
+            f"nothing can be validated: no case of {untested} can be tested while others of it "
+            "are trained on. Each class needs several recordings, or stretches far apart in time"
+        )
+    notes = [f"{len(design.folds) - len(folds)} fold(s) had one label to learn, and were left out."]
+    notes *= len(folds) < len(design.folds)
+    notes += [f"No case of {untested} was tested."] * (has_classes and bool(untested))
+    return design._replace(folds=folds, caution=" ".join([*notes, design.caution]).strip())
+
+
+def _design(keys: pd.DataFrame, classes: Array | None, by_time: bool, seed: int) -> Design:
+    everything, has_windows = np.arange(len(keys)), bool(keys["case"].duplicated().any())
+    whose = subjects_of(keys)
     unit = "subject" if not whose.equals(keys["case"]) else "recording" if has_windows else "case"
     if whose.nunique() == 1 and unit == "subject":
         whose, unit = keys["case"], "recording" if has_windows else "case"

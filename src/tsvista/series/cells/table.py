@@ -1,15 +1,18 @@
 """Columns of cells that have not yet been given a meaning."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, TypeVar
 
 import pyarrow as pa
 
 from tsvista._runtime.arrays import Ints
 from tsvista._runtime.wording import listed
 from tsvista.series.options import TableOptions
+
+Options = TypeVar("Options", bound=TableOptions)
 
 
 @dataclass
@@ -72,6 +75,19 @@ class Table:
             raise ValueError(f"{option}= takes one column, not {wanted!r}")
         return found[0] if found else None
 
+    def narrowed(self, options: Options) -> Options:
+        """Without the columns that this table lacks, and may."""
+
+        def has(name: Any) -> bool:
+            with suppress(ValueError):
+                return name is not None and bool(self._positions(str(name), ""))
+            return False
+
+        if not options.may_lack_columns:
+            return options
+        subject = options.subject if has(options.subject) else None
+        return replace(options, exclude=[*filter(has, options.exclude)], subject=subject)
+
     def _positions(self, name: str, option: str) -> list[int]:
         for spell in (str, str.casefold):
             matches = [at for at, it in enumerate(self.names) if it and spell(it) == spell(name)]
@@ -106,12 +122,13 @@ def plain_column(column: Any) -> Any:
 
 def chosen_channels(names: list[str], options: TableOptions) -> list[int]:
     """The positions that `columns` and `exclude` leave, in a file that is no table."""
+    channels = Table(names, [], str)
+    options = channels.narrowed(options)
     for option in ("id", "subject", "channel", "age"):
         if getattr(options, option):
             raise ValueError(f"it is no table, so it has no column for {option}=")
     if not (options.columns or options.exclude):
         return list(range(len(names)))
-    channels = Table(names, [], str)
     chosen = channels.find(options.columns, "columns") or range(len(names))
     excluded = channels.find(options.exclude, "exclude")
     if not (kept := [at for at in chosen if at not in excluded]):
