@@ -36,8 +36,8 @@ def laid_out(draw, x, **kind):
     return figure
 
 
-def plain_field(x, ax):
-    ax.figure.colorbar(ax.imshow(pyts(GAF)(x[None])[0]))
+def plain_field(transform, x, ax):
+    ax.figure.colorbar(ax.imshow(transform(x[None])[0]))
     ax.inset_axes((0, 1, 1, 0.2)).plot(x)
     ax.inset_axes((-0.2, 0, 0.2, 1)).plot(x, range(len(x)))
 
@@ -47,9 +47,10 @@ def plain_polar(x, ax):
 
 
 def field_rows():
+    plain = partial(plain_field, pyts(GAF))  # importing pyts compiles it, which must not be timed
     for length in (300, 3000):
         x = series("heartbeats", (length,))
-        calls = (partial(laid_out, draw, x) for draw in (tv.plot.field, plain_field))
+        calls = (partial(laid_out, draw, x) for draw in (tv.plot.field, plain))
         yield row(f"plot.field, {length:,} points", "pyts + Matplotlib", *calls, "png")
     ours = partial(laid_out, tv.plot.polar_encoding, x[:300])
     theirs = partial(laid_out, plain_polar, x[:300], projection="polar")
