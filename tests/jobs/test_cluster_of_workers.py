@@ -135,20 +135,20 @@ def test_an_unreachable_scheduler_is_a_clear_error(tsvista, tmp_path):
     assert result.err.startswith("error: no Dask scheduler answers at tcp://127.0.0.1")
 
 
-class Deadly(Executor):
-    """Stands for a cluster on which one file kills its worker, and every task that is beside it."""
+class MockCluster(Executor):
+    """Does three tasks at a time. A deadly file kills its worker, and every task beside it."""
 
-    def __init__(self):
-        self.waiting, self.most = [], 0
+    def __init__(self, deadly):
+        self.deadly, self.waiting, self.most, self.n_tasks = deadly, [], 0, 0
 
     def submit(self, function, *arguments):
         self.waiting.append((Future(), function, arguments))
-        self.most = max(self.most, len(self.waiting))
+        self.most, self.n_tasks = max(self.most, len(self.waiting)), self.n_tasks + 1
         return self.waiting[-1][0]
 
     def work(self, *_, **__):
         tasks, self.waiting = self.waiting[:3], self.waiting[3:]
-        dies = any("r07.csv" in repr(arguments) for _, _, arguments in tasks)
+        dies = self.deadly and any(self.deadly in repr(arguments) for _, _, arguments in tasks)
         for future, function, arguments in tasks:
             if dies:
                 future.set_exception(distributed.KilledWorker("task", None, 3))
@@ -156,20 +156,40 @@ class Deadly(Executor):
                 future.set_result(function(*arguments))
 
 
-def test_a_file_that_kills_its_worker_fails_alone_and_much_work_is_queued(
-    tmp_path, rng, monkeypatch
-):
-    for at in range(200):
-        np.savetxt(tmp_path / f"r{at:02}.csv", rng.normal(size=9))
-    executor = Deadly()
-    for module in ("dispatch", "survey"):
-        monkeypatch.setattr(f"tsvista.jobs.engine.{module}.wait", executor.work)
-    client = SimpleNamespace(
-        status="running", nthreads=lambda: {"a": 1}, get_executor=lambda pure: executor
-    )
-    report = tv.write_features(tmp_path, tmp_path / "out/f.csv", client=client)
+@pytest.fixture
+def mock_job(tmp_path, rng, monkeypatch):
+    """Runs 200 files on a mock cluster of one thread, and gives the report and the cluster."""
+
+    def run(seconds_per_task, deadly=None):
+        for at in range(200):
+            np.savetxt(tmp_path / f"r{at:02}.csv", rng.normal(size=9))
+        executor = MockCluster(deadly)
+        for module in ("dispatch", "survey"):
+            monkeypatch.setattr(f"tsvista.jobs.engine.{module}.wait", executor.work)
+        monkeypatch.setattr("tsvista.jobs.engine.tasks._SECONDS_PER_TASK", seconds_per_task)
+        client = SimpleNamespace(
+            status="running", nthreads=lambda: {"a": 1}, get_executor=lambda pure: executor
+        )
+        return tv.write_features(tmp_path, tmp_path / "out/f.csv", client=client), executor
+
+    return run
+
+
+def test_a_file_that_kills_its_worker_fails_alone(mock_job):
+    report, _ = mock_job(np.inf, deadly="r07.csv")
     assert (report.n_rows, [Path(it.path).name for it in report.failures]) == (199, ["r07.csv"])
-    assert executor.most >= 40  # an adaptive cluster grows by what waits
+
+
+def test_slow_files_fill_the_queue_by_which_an_adaptive_cluster_grows(mock_job):
+    report, cluster = mock_job(-1)
+    assert report.n_rows == 200
+    assert cluster.most >= 40
+
+
+def test_quick_files_share_tasks_which_spares_the_scheduler(mock_job):
+    report, cluster = mock_job(np.inf)
+    assert report.n_rows == 200
+    assert cluster.n_tasks <= 40
 
 
 def test_tls_without_certificates_is_one_line(recordings, tsvista):

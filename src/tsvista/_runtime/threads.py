@@ -50,10 +50,15 @@ def thread_count(n_jobs: int | None) -> int:
 
 
 class Workers(NamedTuple):
-    """Somewhere to submit tasks, and a function that says how many should be there at once."""
+    """Somewhere to submit tasks, and a function that says how many threads it has now."""
 
     executor: Executor
-    ahead: Callable[[], int]
+    width: Callable[[], int]
+    ahead_per_thread: int
+
+    def ahead(self) -> int:
+        """How many tasks should be there at once."""
+        return self.ahead_per_thread * self.width()
 
 
 @contextmanager
@@ -62,7 +67,7 @@ def workers(n_jobs: int | None, client: Any = None) -> Iterator[Workers]:
     if client is None:
         threads = thread_count(n_jobs)
         with _stoppable_pool(threads) as pool:
-            yield Workers(pool, lambda: _TASKS_AHEAD_PER_THREAD * threads)
+            yield Workers(pool, lambda: threads, _TASKS_AHEAD_PER_THREAD)
         return
     if not hasattr(client, "get_executor"):
         raise ValueError(f"client must be a dask.distributed.Client, not {client!r:.60}")
@@ -78,7 +83,7 @@ def workers(n_jobs: int | None, client: Any = None) -> Iterator[Workers]:
 
     executor = client.get_executor(pure=False)
     try:
-        yield Workers(executor, lambda: _TASKS_AHEAD_ON_A_CLUSTER * width_at(int(time.monotonic())))
+        yield Workers(executor, lambda: width_at(int(time.monotonic())), _TASKS_AHEAD_ON_A_CLUSTER)
     except Exception:
         width_at(-1)  # Dask has many ways to say that its scheduler is gone, so ask it afresh
         raise
@@ -98,11 +103,11 @@ def map_in_order(
     if client is None and thread_count(n_jobs) == 1:
         yield from map(function, tasks)
         return
-    with workers(n_jobs, client) as (executor, ahead):
+    with workers(n_jobs, client) as pool:
         running: deque[Future[Result]] = deque()
         for task in tasks:
-            running.append(executor.submit(function, task))
-            if len(running) >= ahead():
+            running.append(pool.executor.submit(function, task))
+            if len(running) >= pool.ahead():
                 yield result_of(running.popleft())
         while running:
             yield result_of(running.popleft())

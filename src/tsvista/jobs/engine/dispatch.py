@@ -5,6 +5,9 @@ parts, which become tasks of their own. Parts depend on the file and the options
 outcomes are read back in the files' order, so the result cannot depend on where, in what order
 or in how many runs the work was done.
 
+Tasks start large, to spare a cluster's scheduler. What one has no time for becomes several, so the
+queue grows with the work that is left, and an adaptive cluster with the queue.
+
 A worker that dies takes all its tasks with it. Their files are tried again one to a task, and
 what dies again is tried with nothing else running, so that only the cause is blamed.
 """
@@ -23,6 +26,8 @@ Task: TypeAlias = list[Input] | PartTask
 
 DEATH = Fault("each worker that took it died, perhaps for lack of memory")
 _MOST_FILES_PER_TASK = 256
+_SHARES_PER_THREAD = 6
+_MOST_TASKS_OF_A_REST = 8
 
 
 def result_or_death(future: Future[Any]) -> Any:
@@ -40,6 +45,7 @@ class Dispatch:
         self.faults: dict[str, Fault] = {}
         self.files: deque[Input] = deque()
         self.ready: deque[Task] = deque()
+        self.rests: deque[list[Input]] = deque()
         self.suspects: deque[Task] = deque()
         self.left = 0.0
         """How many files' worth of work there is."""
@@ -58,10 +64,10 @@ class Dispatch:
 
         running: dict[Future[Any], Task] = {}
         is_on_trial = False
-        while running or self.files or self.ready or self.suspects:
+        while running or self.files or self.ready or self.rests or self.suspects:
             if not is_on_trial:
-                ahead = workers.ahead()
-                running |= {submit(it): it for it in self._next_tasks(ahead - len(running), ahead)}
+                tasks = self._next_tasks(workers.ahead() - len(running), workers.width())
+                running |= {submit(it): it for it in tasks}
             if not running and self.suspects:
                 suspect, is_on_trial = self.suspects.popleft(), True
                 running[submit(suspect)] = suspect
@@ -77,15 +83,17 @@ class Dispatch:
                 is_on_trial = False
         return self.faults
 
-    def _next_tasks(self, count: int, ahead: int) -> Iterator[Task]:
-        while count > 0 and (self.ready or self.files):
+    def _next_tasks(self, count: int, n_threads: int) -> Iterator[Task]:
+        while count > 0 and (self.ready or self.rests or self.files):
             if self.ready:  # these first, so that few files are open at once
                 task = self.ready.popleft()
                 if isinstance(task, PartTask) and task.file.key in self.faults:
                     continue
                 yield task
+            elif self.rests:
+                yield self.rests.popleft()
             else:
-                share = max(len(self.files), self.n_files // 4) // (2 * ahead)
+                share = max(len(self.files), self.n_files // 4) // (_SHARES_PER_THREAD * n_threads)
                 size = min(share + 1, _MOST_FILES_PER_TASK, len(self.files))
                 yield [self.files.popleft() for _ in range(size)]
             count -= 1
@@ -97,7 +105,9 @@ class Dispatch:
             self.suspects.append(task)
 
     def _settle_files(self, files: list[Input], results: list[Any]) -> float:
-        self.files.extendleft(reversed(files[len(results) :]))
+        rest = files[len(results) :]
+        size = max(len(results), len(rest) // _MOST_TASKS_OF_A_REST + 1)
+        self.rests.extend(rest[at : at + size] for at in range(0, len(rest), size))
         finished = []
         for file, result in zip(files, results, strict=False):
             if isinstance(result, Outcome):
