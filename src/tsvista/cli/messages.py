@@ -9,11 +9,11 @@ from subprocess import list2cmdline
 from typing import Any
 
 _TEXT = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_ONE = rf"{_TEXT}|-?\d+(?:\.\d+)?(?:e[-+]?\d+)?|None|True|False"
+_ONE = rf"{_TEXT}|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[-+]?\d+)?|None|True|False"
 _VALUE = rf"{_ONE}|[(\[](?:{_ONE})(?:, (?:{_ONE}))*[)\]]"
 _OPTION = rf"([a-z_]+)=(?:({_VALUE})|(?=[\s,;?)]|$))"
 # Quoted text is the user's own, and is matched only to be passed over.
-_OPTIONS = re.compile(rf"(?<!\w)(?:{_TEXT})|(?<![^\s(]){_OPTION}(?:, {_OPTION})*(?![\w/])")
+_OPTIONS = re.compile(rf"(?<!\w)(?:{_TEXT})|(?<![^\s(]){_OPTION}(?:, {_OPTION})*(?![\w/]|\.\w)")
 _FLAGS = {"feature_set": "set", "rng": "seed", "n_jobs": "jobs", "n_bins": "bins"}
 _FLAGS |= {"data_range": "range", "time_delay": "delay", "n_clusters": "clusters"}
 
