@@ -224,3 +224,17 @@ def test_cases_in_rows(saved):
 def test_channels_in_rows(saved):
     frame = tv.read(saved("Fz,1,2,3\nCz,6,5,4\n"), rows="channels")
     assert frame.to_dict("list") == {"Fz": [1, 2, 3], "Cz": [6, 5, 4]}
+
+
+@pytest.mark.parametrize(
+    ("cell", "options"), [("5", {"transform": "diff"}), ("", {"missing": "drop"})]
+)
+def test_a_label_that_changes_is_refused_when_rows_are_cut_too(cell, options, saved):
+    path = saved(f"who,stage,v\na,x,3\na,x,1\na,y,{cell}\na,y,2\na,y,7\n")
+    with pytest.raises(ValueError, match="several labels"):
+        tv.read_collection(path, id="who", label="stage", **options)
+
+
+def test_rows_with_every_column_excluded_are_refused(saved):
+    with pytest.raises(ValueError, match="not rows of numbers"):
+        tv.read_collection(saved("a,b,c\n3,1,2\n5,9,4\n"), rows="cases", exclude="*")

@@ -196,4 +196,6 @@ def _checked(recording: Recording, options: ReadOptions, clean: bool) -> Series:
             f"{series.values[channel, step]:g}; pass transform='diff', or "
             + spelled(exclude=[*options.exclude, series.channels[channel]])
         )
-    return cleaned(series, missing=options.missing, transform=options.transform)  # type: ignore[arg-type]
+    result = cleaned(series, missing=options.missing, transform=options.transform)  # type: ignore[arg-type]
+    # Cutting rows drops a label that changes, which `Case.label` must see to refuse it.
+    return replace(result, label=series.label)

@@ -85,8 +85,9 @@ def wide_contents(table: Table, options: ReadOptions) -> Contents:
     taken = {*labels, *ids, subject, *table.find(options.exclude, "exclude")}
     free = [at for at in range(len(table.names)) if at not in taken]
     while (
-        not table.names[free[-1]]
-        and table.columns[free[-1]].null_count == table.length > 0 < len(free) - 1
+        len(free) > 1
+        and not table.names[free[-1]]
+        and table.columns[free[-1]].null_count == table.length > 0
     ):
         free.pop()  # a separator at the end of each line
     numbers, notes = numbers_in(table, free, options)
