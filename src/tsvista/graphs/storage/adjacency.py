@@ -54,7 +54,9 @@ def _linked(
 ) -> CsrAdjacency:
     if n_steps * n_layers > MAX_LINKED:
         raise ValueError(_TOO_MANY)
-    n_edges = len(lists.edges) + (len(lists.edges) + len(layers.edges)) * bool(len(pairs))
+    n_edges = len(lists.edges)
+    if len(pairs):  # each pair's cross edges come again, with those of both its layers
+        n_edges += n_edges + int(np.diff(layers.starts)[pairs].sum())
     if not fits_in_memory(n_edges * _BYTES_PER_EDGE):
         raise ValueError(f"measuring {n_edges:,} edges needs more memory than there is")
     cursors = np.zeros((len(lists.starts) - 1 + len(pairs), n_steps * n_layers + 1), np.uint32)
