@@ -9,9 +9,7 @@ and all run by default. The part "speed" needs aeon.
 
 import os
 import resource
-import shutil
 import sys
-import tempfile
 import time
 from pathlib import Path
 
@@ -123,9 +121,7 @@ def rare(folder):
 
 def bonn(folder):
     """Accuracy on the five classes of the Bonn EEG, by ten-fold cross-validation."""
-    with tempfile.TemporaryDirectory() as unpacked:
-        shutil.unpack_archive(folder / "long" / "bonn_eeg.zip", unpacked)
-        cases, y = tv.read_collection(unpacked)
+    cases, y = tv.read_collection(folder / "long" / "bonn_eeg.zip")
     table, families = table_of([frame.to_numpy().T for frame in cases.values()])
     folds = RepeatedStratifiedKFold(n_splits=10, n_repeats=3, random_state=0)
     scores = [

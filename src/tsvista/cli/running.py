@@ -3,17 +3,29 @@
 import dataclasses
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tsvista.cli.messages import say
+from tsvista.cli.option_groups import option
 
 if TYPE_CHECKING:
     from tsvista.jobs.engine.file_job import JobOptions, Report
 
 Jobs = Annotated[
     int, typer.Option("--jobs", "-j", help="Threads; -1 is all cores.", rich_help_panel="Running")
+]
+TableOutput = Annotated[
+    Path | None,
+    option(
+        None,
+        "A .csv, .parquet or .json file; else standard output.",
+        "--output",
+        "-o",
+        metavar="FILE",
+    ),
 ]
 
 

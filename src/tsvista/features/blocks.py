@@ -16,6 +16,7 @@ import numpy as np
 
 from tsvista._runtime.arrays import Array, Floats, frozen
 from tsvista._runtime.threads import map_in_order
+from tsvista.features.columns import STATISTICS
 from tsvista.features.measuring import measured
 from tsvista.features.plan import Plan, Segment
 from tsvista.features.sets.base import Channels
@@ -110,7 +111,7 @@ def computed(
         for block, raw in _raw_rows(blocks, segments, plan, running):
             table[list(block.places)] = finished(raw)
         return table, constant
-    table, gathered = np.full((n_rows, width * len(tested(np.zeros((3, 1))))), np.nan), []
+    table, gathered = np.full((n_rows, width * (1 + len(STATISTICS))), np.nan), []
     versions = chain.from_iterable(_with_surrogates(block, plan) for block in blocks)
     by_copy = running._replace(advance=lambda cases: running.advance(cases / size))
     for block, raw in _raw_rows(versions, segments, plan, by_copy):

@@ -9,7 +9,7 @@ import numpy as np
 from tsvista._runtime.arrays import Floats, Ints, frozen
 from tsvista._runtime.kernels.ahead import compiled_ahead
 from tsvista.features.options import FEATURE_SETS, FeatureOptions
-from tsvista.features.plan import Segment, min_length
+from tsvista.features.plan import Segment, least_window
 from tsvista.features.sets.base import Channels, FeatureSet
 from tsvista.series.cleaning import cleaned
 from tsvista.series.series import Series, default_names
@@ -53,7 +53,7 @@ def _rehearse(sets: list[FeatureSet], size: int, is_long: bool) -> None:
 def _measured_apart(channels: Channels, segment: Segment, options: FeatureOptions) -> Floats:
     """Each unit as if its own gaps had been dropped. One with too few rows gets an empty row."""
     is_known, size = np.isfinite(channels.values), segment.units.shape[1]
-    least = min_length(options) + (options.transform is not None)
+    least = least_window(options)
     alike: dict[int | bytes, list[tuple[int, Series]]] = defaultdict(list)
     for at, unit in enumerate(segment.units):
         shared = is_known[unit].all(axis=0)

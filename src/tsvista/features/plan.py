@@ -67,6 +67,11 @@ def min_length(options: FeatureOptions) -> int:
     return max(feature_set.min_length for feature_set in options.feature_set)
 
 
+def least_window(options: FeatureOptions) -> int:
+    """The fewest rows that a window can be measured on."""
+    return min_length(options) + (options.transform is not None)
+
+
 def plan_for(options: FeatureOptions, channels: tuple[str, ...]) -> "Plan":
     """A plan, perhaps that of an earlier call: on a short series, names cost more than numbers."""
     is_plain = isinstance(options.pairs, str | None) and len(channels) <= _MOST_CHANNELS_REMEMBERED

@@ -16,7 +16,7 @@ from tsvista._runtime.seeds import Rng
 from tsvista._runtime.signatures import among, naming_the_nearest
 from tsvista.features.blocks import Running, array_blocks, computed, series_blocks
 from tsvista.features.options import Bands, FeatureOptions, Pairs, Ties
-from tsvista.features.plan import Plan, min_length, plan_for, resolved
+from tsvista.features.plan import Plan, least_window, plan_for, resolved
 from tsvista.graphs.options import Sight, Weight
 from tsvista.graphs.scaling import warn_of_constant
 from tsvista.series.cleaning import all_finite, cleaned
@@ -177,11 +177,6 @@ def warn_of_empty(count: int) -> None:
             "the share of a window's rows that must have values",
             stacklevel=3,
         )
-
-
-def least_window(options: FeatureOptions) -> int:
-    """The fewest rows that a window can be measured on."""
-    return min_length(options) + (options.transform is not None)
 
 
 def _cleaned_windows(

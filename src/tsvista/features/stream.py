@@ -12,8 +12,8 @@ from tsvista._runtime.seeds import Rng
 from tsvista._runtime.signatures import among, naming_the_nearest
 from tsvista.features.blocks import Running
 from tsvista.features.options import Bands, FeatureOptions, Pairs, Ties
-from tsvista.features.plan import plan_for, resolved
-from tsvista.features.rolling import check_width, least_window, window_ends, window_rows
+from tsvista.features.plan import least_window, plan_for, resolved
+from tsvista.features.rolling import check_width, window_ends, window_rows
 from tsvista.graphs.options import Sight, Weight
 from tsvista.series.arriving import Arriving
 from tsvista.series.cleaning import cleaned

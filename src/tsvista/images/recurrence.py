@@ -246,7 +246,8 @@ def _distances(sides: list[Tensor], rule: _Rule, size: int, out: Array | None) -
 
         def means(side: Tensor, lag: int) -> Tensor:
             offsets = mean_offsets(side[..., lag : lag + n_states], pixels)
-            return offsets if side is origin else offsets + (side - origin)[..., lag : lag + 1]
+            first = (..., slice(lag, lag + 1))
+            return offsets if side is origin else offsets + (side[first] - origin[first])
 
         sides = [xp.concat([means(side, lag) for lag in lags], axis=-1) for side in sides]
         lags = range(0, len(lags) * size, size)

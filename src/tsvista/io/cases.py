@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from tsvista._runtime.arrays import Floats
-from tsvista._runtime.wording import listed, spelled
+from tsvista._runtime.wording import in_case, listed, spelled
 from tsvista.io.annotations import annotations_for, labelling
 from tsvista.io.contents import Contents
 from tsvista.io.formats.registry import contents_of
@@ -110,9 +110,7 @@ def cases_in(
                 recording = recording._replace(series=loaded(series))
                 series = _checked(recording, options, clean)
         except ValueError as error:
-            raise ValueError(
-                f"case {recording.key!r}: " * (recording.key is not None) + str(error)
-            ) from None
+            raise ValueError(f"{in_case(recording.key)}{error}") from None
         if series.label is None and source.label is not None:
             series = replace(series, label=source.label)
         if contents.are_segments:

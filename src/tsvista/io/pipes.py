@@ -83,7 +83,7 @@ def followed(
             if lines.count(b"\n") < _CONTEXT_LINES:  # too little may have come to make sense of
                 continue
             raise
-        is_simple = table is not None and "rows put in time order" not in table.notes
+        is_simple = table is not None and not table.is_reordered
         if table is not None and is_simple and is_enough(case.data):
             settled = replace(options, **table.settled())
             return _chunks(pipe, source, settled, case, content)
@@ -107,7 +107,7 @@ def _chunks(
             continue
         try:
             case, table = _read(source, context + batch + b"\n", options)
-            if table is None or "rows put in time order" in table.notes:
+            if table is None or table.is_reordered:
                 raise ValueError(f"time runs backwards; pass {spelled(time='none')} to allow that")
         except ValueError as error:
             raise ValueError(f"after row {n_rows:,}, counted as row {n_known:,}: {error}") from None

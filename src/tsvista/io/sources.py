@@ -66,9 +66,11 @@ def find_sources(paths: PathLike | Iterable[PathLike]) -> list[Source]:
         os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)
     ]
     given = [match for path in given for match in _expanded(path)]
-    records = {head: None for path in given if (head := record_of(path)) != path}
-    given = [path for path in given if record_of(path) == path]
-    given = _without_companions(given + [it for it in records if Path(it) not in map(Path, given)])
+    heads = {path: record_of(path) for path in given}
+    given = [path for path in given if heads[path] == path]
+    kept = set(map(Path, given))
+    records = [it for it in dict.fromkeys(heads.values()) if Path(it) not in kept]
+    given = _without_companions(given + records)
     if not given:
         raise ValueError("no file was given")
     found: list[Source] = []

@@ -30,19 +30,18 @@ class Turning(NamedTuple):
     """Not confined to [0, 1], so that their mean has no bias."""
     influences: Floats
     """(lags, blocks): how far each stretch of time pulls the exponent."""
-    tie_shares: Floats
     n_turns: Floats
 
 
 def turning(y: Floats, lags: Ints) -> Turning:
     """Read the exponent off each lag. Three equal values, as from a stuck sensor, are left out."""
-    results = np.empty((len(lags), 3 + N_BLOCKS))
+    results = np.empty((len(lags), 2 + N_BLOCKS))
     _each_lag(frozen(y), frozen(lags, np.int64), np.empty((N_BLOCKS + 1, 4)), results)
-    return Turning(results[:, 0], results[:, 3:], results[:, 1], results[:, 2])
+    return Turning(results[:, 0], results[:, 2:], results[:, 1])
 
 
 def exponents_of(rows: Floats, lags: Ints) -> tuple[Floats, Floats, Floats]:
-    """The exponents, tie shares and turns of `turning` for many rows, each as (rows, lags)."""
+    """As `turning`, for many rows: exponents, shares of ties and turns, each as (rows, lags)."""
     results = np.empty((3, len(rows), len(lags)))
     _each_row(frozen(rows), frozen(lags, np.int64), np.empty(4), results)
     return results[0], results[1], results[2]
@@ -70,17 +69,16 @@ def _each_lag(y: Floats, lags: Ints, tallies: Floats, results: Floats) -> None:
             _tally(y[first:end], y[first + lag :], y[first + 2 * lag :], tallies[block])
             for kind in range(4):
                 total[kind] += tallies[block, kind]
-            results[at, 3 + block] = 0
+            results[at, 2 + block] = 0
         exponent = _exponent(total, len(y) / lag)
-        results[at, 0], results[at, 1] = exponent, total[3] / (2 * total[0])
-        results[at, 2] = total[1]
+        results[at, 0], results[at, 1] = exponent, total[1]
         nudge = 1e-6 * total[0]
         for kind in range(4):
             total[kind] += nudge
             slope = (_exponent(total, len(y) / lag) - exponent) / nudge
             total[kind] -= nudge
             for block in range(N_BLOCKS):
-                results[at, 3 + block] += slope * tallies[block, kind]
+                results[at, 2 + block] += slope * tallies[block, kind]
 
 
 @step

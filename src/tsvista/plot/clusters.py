@@ -251,12 +251,7 @@ def _draw_arrows(ax: Axes, points: Floats, arrows: Floats, names: pd.Index) -> N
     tips = arrows / (abs(arrows) / reach).max()
     origins = np.zeros(len(tips))
     ax.quiver(origins, origins, *tips.T, color=style.INK, alpha=0.75, **style.ARROWS)
-    texts = [
-        style.plain(
-            name, max(34, int(_NAME_ROOM * ax.bbox.width / ax.figure.dpi / style.LETTER_WIDTH))
-        )
-        for name in names
-    ]
+    texts = [style.plain(name, style.letters_within(ax, _NAME_ROOM)) for name in names]
     _make_room(ax, points[:, 0], tips[:, 0], texts)
     ax.update_datalim(tips * 1.1)
     ax.autoscale_view(scalex=False)

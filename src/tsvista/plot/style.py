@@ -12,8 +12,6 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from tsvista.features.describing import records_of
-
 COLORS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#3B3B3B")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*", "<", ">")
 INK = "#2B2F33"
@@ -79,13 +77,19 @@ def plain(name: Any, width: int = 40) -> str:
     return text.replace("$", r"\$")
 
 
-def feature_names(ax: Axes, names: Iterable[Any], table: Any, room: float = 0.6) -> list[str]:
-    """Labels for a table's columns, within `room` of the axes' width.
+def letters_within(ax: Axes, room: float) -> int:
+    """How long a name may be that has this share of the axes' width."""
+    return max(34, int(room * ax.bbox.width / ax.figure.dpi / LETTER_WIDTH))
+
+
+def feature_names(ax: Axes, names: Iterable[Any], table: Any) -> list[str]:
+    """Labels for a table's columns.
 
     They are in plain words, on two lines, where each has that much height; and else the names.
     """
-    names, records = list(names), records_of(table)
-    letters = max(34, int(room * ax.bbox.width / ax.figure.dpi / LETTER_WIDTH))
+    from tsvista.features.describing import records_of  # it loads pandas, which few plots need
+
+    names, records, letters = list(names), records_of(table), letters_within(ax, 0.6)
     if ax.bbox.height / ax.figure.dpi < _TWO_LINES * len(names):
         return [plain(name, letters) for name in names]
     return [wrapped(records.words(name), letters) for name in names]

@@ -48,15 +48,16 @@ def page(
     for note in _notes(result, series):
         report.text(note)
     cautions = following_length(result.labels, np.array([it.length for it in series]), "clusters")
-    for note in cautions + driven_by_ties(result.table(), named, ties):
+    table = result.table()
+    for note in cautions + driven_by_ties(table, named, ties):
         report.caution(note)
     _overview(report, result, series, distinctions)
     _each_cluster(report, result, series, distinctions)
     _features(report, result)
     _number_of_clusters(report, result)
     report.attach("assignments.csv", result.assignments())
-    report.attach("features.csv", result.table())
-    report.attach("columns.csv", describe(result.table()))
+    report.attach("features.csv", table)
+    report.attach("columns.csv", describe(table))
     report.attach("distinctions.csv", distinctions)
     return report
 
@@ -131,12 +132,13 @@ def _each_cluster(
         "in the cluster than in all other cases, and near −1 lower. The series drawn are those "
         "nearest to the cluster's centre."
     )
+    words = records_of(result.table()).words
     for cluster in range(min(result.n_clusters, MOST_DESCRIBED)):
         members = _most_typical_first(result, cluster)
         report.subsection(f"Cluster {cluster}: {len(members):,} case{'s' * (len(members) > 1)}")
         report.text(_membership(result, members))
         if cluster == 0 or result.n_clusters > 2:  # the second of two would only mirror the first
-            table = distinctions.loc[cluster].head(5).rename(index=records_of(result.table()).words)
+            table = distinctions.loc[cluster].head(5).rename(index=words)
             report.table(table.rename(columns={"mean": "mean here", "others": "mean elsewhere"}))
         report.figure(side_by_side([([result.cases[at]], series[at]) for at in members[:3]]))
     if result.n_clusters > MOST_DESCRIBED:

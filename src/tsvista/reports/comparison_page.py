@@ -133,14 +133,12 @@ def _feature(report: Page, units: Units, data: Data, table: pd.DataFrame, row: p
         f"The column {row.name}, with each group's median and quartiles.",
         size,
     )
+    if column.is_pooled:
+        return
     rows = _typical_rows(units, data, column, values)
-    cases = [
-        data.series(
-            it, [column.channel, column.partner or column.channel][: 1 + bool(column.partner)]
-        )
-        for it in rows
-    ]
-    if any(it is not None for it in cases) and not column.is_pooled:
+    channels = [column.channel, column.partner] if column.partner else [column.channel]
+    cases = [data.series(it, channels) for it in rows]
+    if any(it is not None for it in cases):
         named = "; ".join(
             f"{name}: {data.title(it)}" for name, it in zip(units.names[:4], rows, strict=False)
         )

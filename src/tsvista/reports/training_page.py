@@ -38,7 +38,7 @@ def ways_to_group(plan: Plan, rate: float | None) -> dict[str, list[Hashable]]:
 
 def headline(found: Assessment) -> str:
     """The scores in one line."""
-    own, plain = found.score(found.answers), found.score(found.plain_answers)
+    own, plain = found.scores
     name, form = ("balanced accuracy", "{:.1%}") if len(found.classes) else ("R²", "{:.2f}")
     value, low, high, chance, other = map(form.format, (*own, found.chance, plain.value))
     verdict = "" if own.low > found.chance else ": no better than chance"
@@ -76,7 +76,7 @@ def page(name: str, model: Model, found: Assessment, design: Design, data: Data)
 
 
 def _verdict(report: Page, found: Assessment) -> bool:
-    own, plain = found.score(found.answers), found.score(found.plain_answers)
+    own, plain = found.scores
     name, form = ("balanced accuracy", "{:.0%}") if len(found.classes) else ("R²", "{:.2f}")
     report.facts(
         {

@@ -28,22 +28,19 @@ class Expectation(NamedTuple):
     rate: float | None = None
     units: tuple[str, ...] | None = None
 
-    @classmethod
-    def of(cls, series: Series) -> "Expectation":
-        return cls(series.channels, rate_of(series), series.units)
-
     def met_by(self, series: Series, case: Any = None) -> Series:
         """The series with these channels alone, in these units; or a refusal."""
         try:
             series = self._with_channels(series, case)
             if isinstance(series, StoredSeries) and not series.has_one_rate:
                 return series
-            if self.rate and (rate := rate_of(series)) and not _fits(series, rate, self.rate):
+            rate = rate_of(series)
+            if self.rate and rate and not _fits(series, rate, self.rate):
                 raise ValueError(
                     f"its rate is {rate:g} Hz, where {self.rate:g} Hz is expected; read it with "
                     f"resample={self.rate:.10g}"
                 )
-            series = series if rate_of(series) else replace(series, rate=self.rate)
+            series = series if rate else replace(series, rate=self.rate)
             return self._in_units(series)
         except ValueError as error:
             raise ValueError(f"{in_case(case)}{error}") from None

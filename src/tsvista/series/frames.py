@@ -108,7 +108,7 @@ def to_frame(series: Series) -> Any:
     """A frame that remembers that all its columns are channels."""
     import pandas as pd
 
-    columns = _columns(series.channels).copy(deep=True)
+    columns = index_of(series.channels)
     frame = pd.DataFrame(series.values.T, series.index, columns, copy=True)
     for name, values, origin in zip(series.channels, series.values, series.origins, strict=True):
         if origin and (values == np.rint(values)).all():  # integers too large for float64
@@ -180,9 +180,14 @@ def _as_arrow(column: Any, name: str) -> Any:
         return pa.array([None if pd.isna(it) is True else str(it) for it in column], pa.string())
 
 
-@lru_cache(maxsize=1)
-def _columns(channels: tuple[str, ...]) -> Any:
+def index_of(names: tuple[str, ...]) -> Any:
+    """A pandas index of names, which the caller may change."""
+    return _index(names).copy(deep=True)
+
+
+@lru_cache(maxsize=8)
+def _index(names: tuple[str, ...]) -> Any:
     """An index of names costs pandas more than the rest of a short frame."""
     import pandas as pd
 
-    return pd.Index(channels)
+    return pd.Index(names)

@@ -11,7 +11,7 @@ from tsvista.cli.feature_options import FeatureChoices, WindowChoices
 from tsvista.cli.messages import print_table, say
 from tsvista.cli.option_groups import option
 from tsvista.cli.reading import FileOptions, Files
-from tsvista.cli.running import RunOptions, end_with
+from tsvista.cli.running import RunOptions, TableOutput, end_with
 from tsvista.features.options import FeatureOptions
 from tsvista.io.sources import find_sources
 
@@ -28,16 +28,7 @@ def command(
     windows: WindowChoices,
     reading: FileOptions,
     running: RunOptions,
-    output: Annotated[
-        Path | None,
-        option(
-            None,
-            "A .csv, .parquet or .json file; else standard output.",
-            "--output",
-            "-o",
-            metavar="FILE",
-        ),
-    ] = None,
+    output: TableOutput = None,
     format: Annotated[Format | None, option(None, "If the name does not say.")] = None,
     plot: Annotated[
         Path | None,

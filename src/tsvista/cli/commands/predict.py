@@ -8,7 +8,7 @@ import typer
 from tsvista.cli.feature_options import number_or_duration
 from tsvista.cli.option_groups import option
 from tsvista.cli.reading import FileOptions, Files
-from tsvista.cli.running import RunOptions, end_with
+from tsvista.cli.running import RunOptions, TableOutput, end_with
 from tsvista.io.sources import find_sources
 
 
@@ -17,16 +17,7 @@ def command(
     files: Files,
     reading: FileOptions,
     running: RunOptions,
-    output: Annotated[
-        Path | None,
-        option(
-            None,
-            "A .csv, .parquet or .json file; else standard output.",
-            "--output",
-            "-o",
-            metavar="FILE",
-        ),
-    ] = None,
+    output: TableOutput = None,
     step: Annotated[
         str | None,
         option(None, "From one window to the next; by default as in training.", metavar="LENGTH"),

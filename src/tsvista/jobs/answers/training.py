@@ -119,7 +119,7 @@ def _fitted(data: Labelled, y: Array, groups: Ints, rows: Ints, training: Traini
         fit = partial(fit_classes, class_weight="balanced" if training.balanced else None, **given)
     with warnings.catch_warnings(action="ignore"):  # the report shows how well it is calibrated
         table = Rows(data.values, rows)
-        return Model.fitted(fit, table, data.plan.options, data.expected, data.lengths[rows])
+        return Model.fitted(fit, table, data.plan, data.expected, data.lengths[rows])
 
 
 def _lasting(reading: ReadOptions) -> dict[str, Any]:

@@ -12,8 +12,8 @@ from tsvista._runtime.arrays import Floats
 from tsvista.features.blocks import Running, computed, series_blocks
 from tsvista.features.columns import STATISTICS
 from tsvista.features.options import FeatureOptions
-from tsvista.features.plan import Plan, min_length, plan_for
-from tsvista.features.rolling import checked_cut, least_window, window_ends, window_rows
+from tsvista.features.plan import Plan, least_window, min_length, plan_for
+from tsvista.features.rolling import checked_cut, window_ends, window_rows
 from tsvista.io.cases import Case
 from tsvista.jobs.engine.checkpoint import Outcome
 from tsvista.jobs.engine.tasks import Work
@@ -63,6 +63,10 @@ class FeatureWork(Work):
     def plan(self) -> Plan:
         return plan_for(self.options, self.channels)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The plan has a record for each column, which would travel with every task."""
+        return {name: it for name, it in vars(self).items() if name != "plan"}
+
     def parts(self, cases: Sequence[Case]) -> list[Part]:
         parts, first, load = [], 0, 0.0
         for at, case in enumerate(cases):
@@ -76,10 +80,11 @@ class FeatureWork(Work):
                     self.options,
                     may_be_short=len(cases) > 1 and case.is_segment,
                 )
-                span = max(cut.width, int(np.diff(cut.starts).max(initial=0)))
-                for piece in cut.pieces(max(1, int(1 / self._load(cut.width, span)))):
+                width = cut.width  # a pass over all windows
+                span = max(width, int(np.diff(cut.starts).max(initial=0)))
+                for piece in cut.pieces(max(1, int(1 / self._load(width, span)))):
                     part = Part(range(at, at + 1), piece)
-                    parts += [part] if is_mixed else self._shared_out(part, cut.width)
+                    parts += [part] if is_mixed else self._shared_out(part, width)
                 continue
             _ = case.label  # refuses one that changes
             if is_mixed:
@@ -96,12 +101,12 @@ class FeatureWork(Work):
 
     def do(self, cases: Sequence[Case], part: Part) -> Outcome:
         chosen, running = [cases[at] for at in part.cases], Running(share=part.share)
-        first, cut = self._series(chosen[0]), part.cut
+        series = list(map(self._series, chosen))
+        first, cut = series[0], part.cut
         facts: dict[str, Any] = {
-            "rate": None if _by_rate(first)[1:] else rate_of(first, self.options.rate),
-            "n_mixed": 0,
+            "rate": None if _by_rate(first)[1:] else rate_of(first, self.options.rate)
         }
-        values, constant = self._measured(chosen, cut, running)
+        values, constant = self._measured(chosen, series, cut, running)
         if cut is None:
             spans = [0] * len(chosen), [case.data.length - 1 for case in chosen]
             facts |= {
@@ -129,8 +134,6 @@ class FeatureWork(Work):
             "shape": values.shape,
             "constant": constant,
             "is_last_share": is_last,
-        }
-        facts |= {
             "is_raw": part.share is not None,
         }
         return Outcome(facts, values.astype("<f8").tobytes())
@@ -150,17 +153,17 @@ class FeatureWork(Work):
             shares = [] if facts["is_last_share"] else shares
 
     def _measured(
-        self, cases: list[Case], cut: Cut | None, running: Running
+        self, cases: list[Case], series: list[Series], cut: Cut | None, running: Running
     ) -> tuple[Floats, list[tuple[str, str]]]:
         """The rows, and the case and name of each constant channel."""
-        first = self._series(cases[0])
+        first = series[0]
         if len(groups := _by_rate(first)) > 1:
             columns = pd.concat([self._at_own_rate(it, first, cut) for it in groups], axis=1)
             return columns[self.plan.columns].to_numpy(), []
         if cut is not None:
             values, channels = window_rows(first, cut, self.plan, running)
             return values, [(cases[0].name, channel) for channel in channels]
-        blocks = series_blocks(enumerate(map(self._series, cases)), self.plan)
+        blocks = series_blocks(enumerate(series), self.plan)
         values, found = computed(len(cases), blocks, self.plan, running)
         return values, [(cases[place].name, channel) for place, channel in found]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,7 +63,12 @@ class Assessment:
     def chance(self) -> float:
         return 1 / len(np.unique(self.truth)) if len(self.classes) else 0
 
-    def score(self, answers: Array) -> Score:
+    @cached_property
+    def scores(self) -> tuple[Score, Score]:
+        """The model's, and the plain baseline's."""
+        return self._score(self.answers), self._score(self.plain_answers)
+
+    def _score(self, answers: Array) -> Score:
         """Balanced accuracy, or R². The interval is a Bayesian bootstrap of the groups."""
         rng, groups = np.random.default_rng(0), pd.factorize(self.groups)[0]
         groups %= _DRAWS // 4  # merging independent groups changes no variance

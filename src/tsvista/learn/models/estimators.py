@@ -180,7 +180,7 @@ class _ProfileModel(BaseEstimator):
             cases = replace(cases, cases=met)
         table = FeatureTable(cases, plan_for(options, cases.channels), self.n_jobs)
         fit = partial(fit, rng=self.random_state, **given)
-        self.model_ = Model.fitted(fit, table, options, expected, table.lengths)
+        self.model_ = Model.fitted(fit, table, table.plan, expected, table.lengths)
         self.channels_ = cases.channels
         return self
 

@@ -60,12 +60,11 @@ class Model:
         cls,
         fit: Callable[[Table, list[str]], Ensemble],
         table: Table,
-        options: FeatureOptions,
+        plan: Plan,
         expected: Expectation,
         lengths: Ints,
     ) -> "Model":
         """`fit` is given the table, and the family of each column."""
-        plan = plan_for(options, expected.channels)
         watched = _Watched(table, plan)
         with blas_threads_for(table.shape[0]):
             ensemble = fit(watched, [column.meaning.family for column in plan.features])
@@ -73,9 +72,8 @@ class Model:
         least = np.where(ranges > 0, ranges, np.inf).min(axis=0)
         sizes = np.array([least, ranges.max(axis=0), ranges.min(axis=0)])
         roughness = np.array([it.reduce(watched.roughness) for it in (np.fmin, np.fmax)])
-        return cls(
-            ensemble, options, expected, sizes, roughness, (int(lengths.min()), int(lengths.max()))
-        )
+        extremes = int(lengths.min()), int(lengths.max())
+        return cls(ensemble, plan.options, expected, sizes, roughness, extremes)
 
     def verdicts(self, table: Table, lengths: Ints) -> Verdicts:
         """For the rows of features of cases that are so many steps long."""

@@ -34,10 +34,10 @@ def keys_of(table: Table, position: int) -> Keys:
 def case_keys(table: Table, positions: list[int]) -> Keys:
     """The cases that several columns name together, such as `anna/2`."""
     columns = [keys_of(table, at) for at in positions]
+    if len(columns) == 1:
+        return columns[0]
     codes = columns[0].codes
     for column in columns[1:]:
         codes = pd.factorize(codes * len(column.names) + column.codes)[0]
     firsts = np.unique(codes, return_index=True)[1]
-    if len(columns) == 1:
-        return columns[0]
     return Keys(codes, ["/".join(str(it.names[it.codes[row]]) for it in columns) for row in firsts])

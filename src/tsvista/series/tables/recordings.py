@@ -47,6 +47,7 @@ class Recordings:
         self.columns = [values for values, _ in converted]
         self.origins = tuple(origin for _, origin in converted)
         refuse_restarts(table, roles, options)
+        self.is_reordered = False
         self.rows = self._ordered_rows()
         refuse_named_keys(table, roles, options)
         self.labels = None if roles.label is None else self._labels(roles.label)
@@ -126,6 +127,7 @@ class Recordings:
             rows = sorted_rows(keys)
         rows = self._without_timeless(rows, times)
         if roles.groups is None and (rows[1:] < rows[:-1]).any():
+            self.is_reordered = True
             self.notes.append("rows put in time order")
         if not (repeats := is_repeat(keys, rows)).any():
             return rows

@@ -38,11 +38,8 @@ class Roles:
     """Why each is left out, of the columns that the user did not leave out."""
     numbers: dict[int, Numbers]
     notes: list[str]
-
-    @property
-    def groups(self) -> Ints | None:
-        """For each row, a number for its case and channel."""
-        return _groups(self.cases, self.channel_keys)
+    groups: Ints | None
+    """For each row, a number for its case and channel."""
 
 
 def assign_roles(table: Table, options: TableOptions) -> Roles:
@@ -97,7 +94,18 @@ def assign_roles(table: Table, options: TableOptions) -> Roles:
         label = next((at for at in named if _is_one_label(table, at)), None)
         left_out.pop(label, None)  # type: ignore[arg-type]
     return Roles(
-        channels, axis, ids, cases, channel, channel_keys, label, clocks, left_out, numbers, notes
+        channels,
+        axis,
+        ids,
+        cases,
+        channel,
+        channel_keys,
+        label,
+        clocks,
+        left_out,
+        numbers,
+        notes,
+        groups,
     )
 
 
